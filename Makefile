@@ -1,0 +1,53 @@
+# `make run` and `make test` set up whatever they need. `make help` lists the rest.
+
+GOLANGCI_VERSION := 2.12.2
+GOLANGCI ?= .tools/golangci-lint-$(GOLANGCI_VERSION)/bin/golangci-lint
+NPM_BIN := node_modules/.bin
+# Test folders that need large npm packages keep them in a package.json of their own.
+TEST_PACKAGES := $(patsubst %/package.json,%,$(shell find e2e internal -name node_modules -prune -o -name package.json -print))
+
+.PHONY: help build run test lint format bench soak browser packages test-packages clean
+
+help: ## List these targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-8s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+
+build: ## Build bin/tabrein
+	CGO_ENABLED=0 go build -o bin/ ./cmd/tabrein
+
+run: build browser ## Build, start the broker and open the practice page
+	bin/tabrein up
+
+test: lint browser test-packages ## Lint, then run every test with the race detector
+	go test -race -timeout 20m ./...
+
+lint: $(GOLANGCI) packages ## Check Go and JavaScript
+	$(NPM_BIN)/biome ci --error-on-warnings
+	$(NPM_BIN)/tsc -p tsconfig.json
+	$(NPM_BIN)/tsc -p tsconfig.extension.json
+	$(GOLANGCI) run --allow-parallel-runners
+
+format: $(GOLANGCI) packages ## Format Go and JavaScript
+	$(GOLANGCI) fmt
+	$(NPM_BIN)/biome check --write
+
+bench: browser ## Measure tabrein beside its peers; pass flags in ARGS
+	@scripts/npm-packages bench
+	go run ./bench $(ARGS)
+
+soak: browser ## Make 10,000 calls while things are killed; pass flags in ARGS
+	go test ./e2e -run '^TestSoak$$' -count 1 -timeout 2h -v -soak.sessions 16 -soak.calls 10000 $(ARGS)
+
+clean: ## Remove what was built
+	rm -rf bin dist .tools
+
+browser:
+	@scripts/browser
+
+packages:
+	@scripts/npm-packages .
+
+test-packages:
+	@scripts/npm-packages $(TEST_PACKAGES)
+
+.tools/golangci-lint-%/bin/golangci-lint:
+	scripts/golangci-lint $* .tools/golangci-lint-$*

@@ -1,0 +1,58 @@
+// Package cli is tabrein's command line. [Main] runs it. A command is one file
+// and one line in the table below; print.go owns how text and errors appear.
+package cli
+
+import (
+	"context"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+)
+
+// commands is in the order that help lists them.
+var commands = []func() *cobra.Command{
+	setupCommand,
+	versionCommand,
+}
+
+// Main runs the command that os.Args names, and returns the exit code. The
+// command's context ends at the first signal; a second ends the process.
+func Main() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	context.AfterFunc(ctx, stop)
+
+	root := newRoot()
+	started := false
+	root.PersistentPreRun = func(*cobra.Command, []string) { started = true }
+	cmd, err := root.ExecuteContextC(ctx)
+	if err == nil {
+		return 0
+	}
+	if !started {
+		err = usageFault(cmd, err)
+	}
+	printError(os.Stderr, err)
+	return 1
+}
+
+func newRoot() *cobra.Command {
+	cobra.EnableCommandSorting = false
+	root := &cobra.Command{
+		Use:           "tabrein",
+		Long:          "tabrein lets your AI agent work in your Chrome, while you hold the reins.\nStart with `tabrein up`.",
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.AddGroup(&cobra.Group{ID: "commands", Title: "Commands:"})
+	root.SetHelpCommandGroupID("commands")
+	root.SetCompletionCommandGroupID("commands")
+	for _, build := range commands {
+		cmd := build()
+		cmd.GroupID = "commands"
+		root.AddCommand(cmd)
+	}
+	return root
+}

@@ -1,0 +1,138 @@
+// Package agent runs the agent CLI that a person is signed in to, with
+// tabrein's tools and no others.
+//
+// [Run] does one turn and reports it as [Event] values, the same for every CLI.
+// [Check] says whether a CLI is ready. To add a CLI, write a [Driver] in a file
+// of its own and list it in [Drivers].
+package agent
+
+import (
+	"context"
+	_ "embed"
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"time"
+
+	"tabrein/internal/fault"
+	"tabrein/internal/home"
+)
+
+// instructions is the system prompt. How each tool works comes from the MCP
+// server itself.
+//
+//go:embed instructions.md
+var instructions string
+
+const (
+	// server is the name under which a CLI knows tabrein.
+	server = "tabrein"
+	// tokenVar carries the run's token, which so stays off the disk and out of
+	// process listings.
+	tokenVar = "TABREIN_RUN_TOKEN" //nolint:gosec // a variable's name
+)
+
+// Job is one turn of a conversation.
+type Job struct {
+	Agent   string        `json:"agent"`
+	Model   string        `json:"model"`  // "" for the CLI's default
+	Prompt  string        `json:"prompt"` // passed on as text, whatever it holds
+	Resume  string        `json:"resume"` // from an earlier turn's Started event
+	Home    home.Dir      `json:"home"`
+	Folder  string        `json:"folder"`  // private, and the same for every turn: CLIs file their history under it
+	URL     string        `json:"url"`     // of the MCP server
+	Token   string        `json:"token"`   // for that server
+	Silence time.Duration `json:"silence"` // how long the CLI may print nothing
+	Env     []string      `json:"-"`       // nil for this process's environment
+}
+
+// Kind says what an [Event] reports.
+type Kind string
+
+// The kinds of event.
+const (
+	Started  Kind = "started"  // ID resumes the conversation
+	Said     Kind = "said"     // Text continues the answer
+	Called   Kind = "called"   // Tool was called with Args; ID names the call
+	Returned Kind = "returned" // call ID gave Text, and may have Failed
+	Used     Kind = "used"     // the turn's Usage
+)
+
+// Event is something that an agent did.
+type Event struct {
+	Kind   Kind            `json:"kind"`
+	ID     string          `json:"id,omitempty"`
+	Text   string          `json:"text,omitempty"`
+	Tool   string          `json:"tool,omitempty"`
+	Args   json.RawMessage `json:"args,omitempty"`
+	Failed bool            `json:"failed,omitempty"`
+	Usage  Usage           `json:"usage,omitzero"`
+}
+
+// Usage is what a turn took. What a CLI does not report is zero.
+type Usage struct {
+	Turns        int     `json:"turns"`        // requests to the model
+	Millis       int64   `json:"millis"`       // from start to end
+	InputTokens  int     `json:"inputTokens"`  // the cached ones included
+	CachedTokens int     `json:"cachedTokens"` // read from the cache
+	OutputTokens int     `json:"outputTokens"`
+	CostUSD      float64 `json:"costUSD"` // what the API would have charged
+}
+
+// Driver is what tabrein knows about one CLI.
+type Driver struct {
+	Name   string   // as in `tabrein run --agent NAME`
+	Label  string   // as its maker writes it
+	Models []string // suggestions; any name that the CLI knows will do
+
+	program     string
+	install     string   // how to get it, as a sentence
+	loginArgs   []string // sign in
+	statusArgs  []string // say whether it is signed in
+	endpointVar string   // names a model endpoint of the person's own
+	keyVars     []string // API keys, which bill by the token
+
+	// profile, if set, moves the CLI to settings that tabrein owns.
+	profile func(home.Dir, environment) (environment, error)
+	// signedIn reads the outcome of statusArgs.
+	signedIn func(output []byte, err error) bool
+	// prepare writes what a turn needs into job.Folder and says how to start it.
+	prepare func(context.Context, installed, Job) (launch, error)
+}
+
+// launch is how to start a turn and follow it.
+type launch struct {
+	args  []string
+	env   []string
+	stdin string
+	// read turns one line of output into events. done is true once the turn has
+	// ended well; an error ends the run at once.
+	read func(line []byte, emit func(Event)) (done bool, err error)
+}
+
+// Drivers lists the CLIs that tabrein can run, in order of preference.
+func Drivers() []*Driver { return []*Driver{claude(), codex(), cursor()} }
+
+// Lookup returns the driver called name.
+func Lookup(name string) (*Driver, error) {
+	var names []string
+	for _, d := range Drivers() {
+		if d.Name == name || d.program == name {
+			return d, nil
+		}
+		names = append(names, d.Name)
+	}
+	return nil, fault.New(fault.InvalidInput, fmt.Sprintf("there is no agent called %.40q", name), fmt.Sprintf("Use one of %q.", names))
+}
+
+// plainName matches model names and conversation ids. They go on a command
+// line, where they must not pass for flags.
+var plainName = regexp.MustCompile(`^(\w[\w.:/@=,\[\]-]{0,199})?$`)
+
+// CheckModel refuses what cannot be the name of a model.
+func CheckModel(model string) error {
+	if !plainName.MatchString(model) {
+		return fault.New(fault.InvalidInput, fmt.Sprintf("%.40q is not the name of a model", model), "Give a name such as sonnet, or none for the agent's default.")
+	}
+	return nil
+}

@@ -1,0 +1,107 @@
+package agent
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"regexp"
+	"time"
+
+	"tabrein/internal/fault"
+	"tabrein/internal/home"
+)
+
+// checkTimeout bounds a question to a CLI that involves no model.
+const checkTimeout = 30 * time.Second
+
+// signedOut matches how each CLI says so when asked.
+var signedOut = regexp.MustCompile(`(?i)not (logged|signed) in|not authenticated|"loggedIn": *false`)
+
+// Status says whether a CLI is ready, and if not, why and what to do.
+type Status struct {
+	Name      string   `json:"name"`
+	Label     string   `json:"label"`
+	Installed bool     `json:"installed"`
+	SignedIn  bool     `json:"signedIn"`
+	Problem   string   `json:"problem"` // a sentence; "" when ready
+	Fix       string   `json:"fix"`
+	Models    []string `json:"models"` // suggestions besides the default, which is ""
+}
+
+// Check asks the CLI called name whether it is signed in. That starts a
+// process and can take a second or two.
+func Check(ctx context.Context, dir home.Dir, name string) Status {
+	status := Status{Name: name, Label: name, Models: []string{}}
+	d, err := Lookup(name)
+	if err == nil {
+		status.Name, status.Label = d.Name, d.Label
+		status.Models = append(status.Models, d.Models...)
+		var c installed
+		if c, err = d.find(dir, nil); err == nil {
+			status.Installed = true
+			err = c.checkLogin(ctx)
+		}
+	}
+	if err != nil {
+		f := fault.From(err)
+		status.Problem, status.Fix = f.Cause+".", f.Next
+	}
+	status.SignedIn = err == nil
+	return status
+}
+
+func (c installed) checkLogin(ctx context.Context) error {
+	if c.ownEndpoint() {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, checkTimeout)
+	defer cancel()
+	output, err := c.command(ctx, c.statusArgs...).CombinedOutput()
+	switch {
+	case ctx.Err() != nil:
+		return c.fail(Silent, "")
+	case c.signedIn(output, err):
+		return nil
+	case signedOut.Match(output):
+		return c.fail(SignedOut, "")
+	}
+	return c.fail(Crashed, fmt.Sprintf("%s\n%v", output, err))
+}
+
+// Default returns the name of the first CLI that is ready. Failing that, it
+// returns the first that is installed, whose run will then say what is wrong.
+func Default(ctx context.Context, dir home.Dir) string {
+	var found []installed
+	for _, d := range Drivers() {
+		if c, err := d.find(dir, nil); err == nil {
+			found = append(found, c)
+		}
+	}
+	if len(found) == 0 {
+		return Drivers()[0].Name
+	}
+	for _, c := range found {
+		if len(found) == 1 || c.checkLogin(ctx) == nil {
+			return c.Name
+		}
+	}
+	return found[0].Name
+}
+
+// Login runs the CLI's own sign-in on a terminal, in the profile that runs use.
+func Login(ctx context.Context, dir home.Dir, name string, in io.Reader, out, errOut io.Writer) error {
+	d, err := Lookup(name)
+	if err != nil {
+		return err
+	}
+	c, err := d.find(dir, nil)
+	if err != nil {
+		return err
+	}
+	cmd := c.command(ctx, d.loginArgs...)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = in, out, errOut
+	if err := cmd.Run(); err != nil {
+		return d.fail(SignedOut, err.Error())
+	}
+	return nil
+}

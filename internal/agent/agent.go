@@ -34,16 +34,17 @@ const (
 
 // Job is one turn of a conversation.
 type Job struct {
-	Agent   string        `json:"agent"`
-	Model   string        `json:"model"`  // "" for the CLI's default
-	Prompt  string        `json:"prompt"` // passed on as text, whatever it holds
-	Resume  string        `json:"resume"` // from an earlier turn's Started event
-	Home    home.Dir      `json:"home"`
-	Folder  string        `json:"folder"`  // private, and the same for every turn: CLIs file their history under it
-	URL     string        `json:"url"`     // of the MCP server
-	Token   string        `json:"token"`   // for that server
-	Silence time.Duration `json:"silence"` // how long the CLI may print nothing
-	Env     []string      `json:"-"`       // nil for this process's environment
+	Agent   string
+	Model   string // "" for the CLI's default
+	Prompt  string // passed on as text, whatever it holds
+	Resume  string // from an earlier turn's Started event
+	Spent   Usage  // by the earlier turns of Resume, since CLIs report running totals
+	Home    home.Dir
+	Folder  string        // private, and the same for every turn: CLIs file their history under it
+	URL     string        // of the MCP server
+	Token   string        // for that server
+	Silence time.Duration // how long the CLI may print nothing
+	Env     []string      // nil for this process's environment
 }
 
 // Kind says what an [Event] reports.
@@ -60,13 +61,13 @@ const (
 
 // Event is something that an agent did.
 type Event struct {
-	Kind   Kind            `json:"kind"`
-	ID     string          `json:"id,omitempty"`
-	Text   string          `json:"text,omitempty"`
-	Tool   string          `json:"tool,omitempty"`
-	Args   json.RawMessage `json:"args,omitempty"`
-	Failed bool            `json:"failed,omitempty"`
-	Usage  Usage           `json:"usage,omitzero"`
+	Kind   Kind
+	ID     string
+	Text   string
+	Tool   string
+	Args   json.RawMessage
+	Failed bool
+	Usage  Usage
 }
 
 // Usage is what a turn took. What a CLI does not report is zero.
@@ -77,6 +78,23 @@ type Usage struct {
 	CachedTokens int     `json:"cachedTokens"` // read from the cache
 	OutputTokens int     `json:"outputTokens"`
 	CostUSD      float64 `json:"costUSD"` // what the API would have charged
+}
+
+// Add counts v's tokens and cost into u.
+func (u *Usage) Add(v Usage) {
+	u.InputTokens += v.InputTokens
+	u.CachedTokens += v.CachedTokens
+	u.OutputTokens += v.OutputTokens
+	u.CostUSD += v.CostUSD
+}
+
+// since returns one turn's share of a running total. A total below what was
+// spent before has started again from zero.
+func since[N int | float64](spent, total N) N {
+	if total < spent {
+		return total
+	}
+	return total - spent
 }
 
 // Driver is what tabrein knows about one CLI.

@@ -51,7 +51,7 @@ func prepareClaude(_ context.Context, c installed, job Job) (launch, error) {
 		// By default it retries a refusal for three minutes.
 		env:   []string{"CLAUDE_CODE_MAX_RETRIES=3", "CLAUDE_CODE_DISABLE_AUTO_MEMORY=1", "CLAUDE_CODE_DISABLE_CLAUDE_MDS=1", "ENABLE_TOOL_SEARCH=false"},
 		stdin: string(encode(message)) + "\n",
-		read:  (&claudeStream{Driver: c.Driver}).read,
+		read:  (&claudeStream{Driver: c.Driver, spent: job.Spent}).read,
 	}, nil
 }
 
@@ -77,6 +77,7 @@ type claudeEvent struct {
 
 type claudeStream struct {
 	*Driver
+	spent    Usage
 	streamed bool   // the coming message's text has already come in pieces
 	trouble  string // the kind of the API's last error
 }
@@ -105,7 +106,10 @@ func (s *claudeStream) read(line []byte, emit func(Event)) (bool, error) {
 		return false, s.message(e, emit)
 	case "result":
 		u := e.Usage
-		emit(Event{Kind: Used, Usage: Usage{Turns: e.Turns, InputTokens: u.Input + u.Written + u.Cached, CachedTokens: u.Cached, OutputTokens: u.Output, CostUSD: e.Cost}})
+		emit(Event{Kind: Used, Usage: Usage{
+			Turns: e.Turns, InputTokens: u.Input + u.Written + u.Cached, CachedTokens: u.Cached, OutputTokens: u.Output,
+			CostUSD: since(s.spent.CostUSD, e.Cost),
+		}})
 		switch {
 		case !e.IsError:
 			return true, nil

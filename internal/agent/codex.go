@@ -68,7 +68,7 @@ func prepareCodex(ctx context.Context, c installed, job Job) (launch, error) {
 	if job.Resume != "" {
 		args = append(args, "resume", job.Resume)
 	}
-	return launch{args: append(args, "-"), stdin: job.Prompt, read: (&codexStream{Driver: c.Driver}).read}, nil
+	return launch{args: append(args, "-"), stdin: job.Prompt, read: (&codexStream{c.Driver, job.Spent}).read}, nil
 }
 
 // writeCodexCatalog writes Codex's list of models without the tools that come
@@ -112,7 +112,10 @@ type codexEvent struct {
 	}
 }
 
-type codexStream struct{ *Driver }
+type codexStream struct {
+	*Driver
+	spent Usage
+}
 
 func (s *codexStream) read(line []byte, emit func(Event)) (bool, error) {
 	var e codexEvent
@@ -123,7 +126,11 @@ func (s *codexStream) read(line []byte, emit func(Event)) (bool, error) {
 	case "item.started", "item.completed":
 		return false, s.item(e, emit)
 	case "turn.completed":
-		emit(Event{Kind: Used, Usage: Usage{InputTokens: e.Usage.Input, CachedTokens: e.Usage.Cached, OutputTokens: e.Usage.Output}})
+		emit(Event{Kind: Used, Usage: Usage{
+			InputTokens:  since(s.spent.InputTokens, e.Usage.Input),
+			CachedTokens: since(s.spent.CachedTokens, e.Usage.Cached),
+			OutputTokens: since(s.spent.OutputTokens, e.Usage.Output),
+		}})
 		return true, nil
 	case "turn.failed": // an "error" event may be a mere retry
 		return false, s.diagnose(e.Error.Message, Failed)

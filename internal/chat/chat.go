@@ -60,6 +60,7 @@ type chat struct {
 	record
 	narrator narrator
 	saved    time.Time
+	changed  chan struct{}           // closed at the next change; nil while nobody follows
 	stop     context.CancelCauseFunc // of the latest turn
 	done     chan struct{}           // closed when that turn is over
 }
@@ -125,7 +126,49 @@ func (s *Store) with(id string, f func(*chat) error) error {
 // change is with, and then tells the listener.
 func (s *Store) change(id string, f func(*chat) error) error {
 	defer s.OnChange(id)
-	return s.with(id, f)
+	return s.with(id, func(c *chat) error {
+		if c.changed != nil {
+			close(c.changed)
+			c.changed = nil
+		}
+		return f(c)
+	})
+}
+
+// Follow calls each with the conversation's entries in order, each once it is
+// complete, and returns when no turn is running.
+func (s *Store) Follow(ctx context.Context, id string, each func(Entry)) error {
+	for next := 0; ; {
+		var ready []Entry
+		var changed chan struct{}
+		if err := s.with(id, func(c *chat) error {
+			for ; next < len(c.Entries); next++ {
+				e := c.Entries[next]
+				if c.Running && (e.State == Running || e.Kind == Answer && next == len(c.Entries)-1) {
+					break
+				}
+				ready = append(ready, e)
+			}
+			if c.Running && c.changed == nil {
+				c.changed = make(chan struct{})
+			}
+			changed = c.changed
+			return nil
+		}); err != nil {
+			return err
+		}
+		for _, e := range ready {
+			each(e)
+		}
+		if changed == nil {
+			return nil
+		}
+		select {
+		case <-changed:
+		case <-ctx.Done():
+			return fault.From(ctx.Err())
+		}
+	}
 }
 
 // New starts a conversation. It is stored and listed once it has a message or

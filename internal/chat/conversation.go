@@ -67,7 +67,8 @@ type Entry struct {
 // record is a conversation as it is stored.
 type record struct {
 	Conversation
-	Resume string `json:"resume"` // the CLI's own id for it
+	Resume string      `json:"resume"` // the CLI's own id for it
+	Spent  agent.Usage `json:"spent"`  // under that id
 }
 
 func (c *Conversation) clone() Conversation {

@@ -66,7 +66,7 @@ func (s *Store) SendVia(id, text, note string, run Runner) error {
 		c.stop, c.done = stop, make(chan struct{})
 		t := &turn{store: s, id: id, stop: stop, steps: map[string]step{}, start: time.Now()}
 		job := agent.Job{
-			Agent: c.Agent, Model: c.Model, Resume: c.Resume, Prompt: prompt(text, note, len(message.Files)),
+			Agent: c.Agent, Model: c.Model, Resume: c.Resume, Spent: c.Spent, Prompt: prompt(text, note, len(message.Files)),
 			Home: s.Dir, Folder: s.path(id, "agent"), Silence: agent.MaxSilence,
 		}
 		go func(done chan struct{}) {
@@ -168,7 +168,7 @@ func (t *turn) run(ctx context.Context, run Runner, job agent.Job, before Conver
 			return err
 		}
 	}
-	job.Resume, job.Prompt = "", recap(before.Entries)+job.Prompt
+	job.Resume, job.Spent, job.Prompt = "", agent.Usage{}, recap(before.Entries)+job.Prompt
 	return run(ctx, job, t.record)
 }
 
@@ -181,7 +181,9 @@ func (t *turn) record(e agent.Event) {
 		}
 		switch e.Kind {
 		case agent.Started:
-			c.Resume = e.ID
+			if c.Resume != e.ID {
+				c.Resume, c.Spent = e.ID, agent.Usage{}
+			}
 		case agent.Said:
 			if c.Entries[len(c.Entries)-1].Kind != Answer {
 				if strings.TrimSpace(e.Text) == "" {
@@ -212,6 +214,7 @@ func (t *turn) record(e agent.Event) {
 			}
 		case agent.Used:
 			t.usage = e.Usage
+			c.Spent.Add(e.Usage)
 			return nil
 		}
 		return t.store.save(c)

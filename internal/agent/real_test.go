@@ -243,3 +243,56 @@ func TestFailuresHavePlainMessages(t *testing.T) {
 		}
 	})
 }
+
+func TestStoppedTurnCanBeResumed(t *testing.T) {
+	eachCLI(t, func(t *testing.T, name string) {
+		ctx, stop := context.WithCancel(t.Context())
+		defer stop()
+		job, model := realJob(t, name, func(turn mockmodel.Turn) mockmodel.Reply {
+			switch {
+			case strings.Contains(turn.Prompt, "Go on."):
+				return mockmodel.Say("Going on.")
+			case len(turn.Results) == 0:
+				return mockmodel.Call("click", mockmodel.Args{"ref": "e1"})
+			}
+			stop()
+			return mockmodel.Hang()
+		})
+		first := play(ctx, job)
+		wantFailure(t, first.err, Stopped, "was stopped")
+
+		job.Resume, job.Prompt = first.resume, "Go on."
+		if second := play(t.Context(), job); second.err != nil || second.story != "Going on." {
+			t.Fatalf("the reply gave %q, %#v", second.story, second.err)
+		}
+		if !strings.Contains(model.Turns()[2].Body, "clicked") {
+			t.Error("the model has forgotten what it did before the stop")
+		}
+	})
+}
+
+func TestCheck(t *testing.T) {
+	for _, entry := range os.Environ() {
+		name, _, _ := strings.Cut(entry, "=")
+		t.Setenv(name, os.Getenv(name)) // restores it afterwards
+	}
+	env, dir := clis.Env(t), home.Dir(t.TempDir())
+	os.Clearenv()
+	for _, entry := range env {
+		name, value, _ := strings.Cut(entry, "=")
+		t.Setenv(name, value)
+	}
+	for _, name := range []string{"claude", "codex"} {
+		s := Check(t.Context(), dir, name)
+		if !s.Installed || s.SignedIn || s.Problem != s.Label+" is not signed in." || !strings.Contains(s.Fix, "tabrein login "+name) {
+			t.Errorf("signed out: %+v", s)
+		}
+	}
+	t.Setenv("OPENAI_BASE_URL", mockmodel.Start(t, nil).URL)
+	if s := Check(t.Context(), dir, "codex"); !s.SignedIn || s.Problem != "" {
+		t.Errorf("with an endpoint of its own: %+v", s)
+	}
+	if name := Default(t.Context(), dir); name != "codex" {
+		t.Errorf("the default is %s, not the one that is ready", name)
+	}
+}

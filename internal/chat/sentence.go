@@ -63,7 +63,7 @@ func (n *narrator) describe(tool string, a arguments) (verb, string) {
 		return verb{"point", "Pointing", "Pointed"}, "at " + n.name(a.Ref)
 	case "scroll":
 		where := when(a.Direction == "top" || a.Direction == "bottom", "to the ") + line(a.Direction)
-		return verb{"scroll", "Scrolling", "Scrolled"}, where + at(cmp.Or(when(where == "", "to"), "in"))
+		return verb{"scroll", "Scrolling", "Scrolled"}, strings.TrimSpace(where + at(cmp.Or(when(where == "", "to"), "in")))
 	case "drag":
 		return verb{"drag", "Dragging", "Dragged"}, n.name(a.From) + " to " + n.name(a.To)
 	case "wait":

@@ -29,7 +29,7 @@ const (
 	server = "tabrein"
 	// tokenVar carries the run's token, which so stays off the disk and out of
 	// process listings.
-	tokenVar = "TABREIN_RUN_TOKEN" //nolint:gosec // a variable's name
+	tokenVar = "TABREIN_RUN_TOKEN"
 )
 
 // Job is one turn of a conversation.

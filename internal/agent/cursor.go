@@ -35,7 +35,7 @@ func cursorProfile(dir home.Dir, env environment) (environment, error) {
 	path := filepath.Join(root, ".cursor", "cli-config.json")
 	// The file also holds the login, so the rest of it stays.
 	var config map[string]json.RawMessage
-	old, err := os.ReadFile(path) //nolint:gosec // inside tabrein's home
+	old, err := os.ReadFile(path)
 	if err == nil {
 		err = json.Unmarshal(old, &config)
 	}

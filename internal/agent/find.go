@@ -71,7 +71,7 @@ type installed struct {
 func (c installed) ownEndpoint() bool { return c.endpointVar != "" && c.env.get(c.endpointVar) != "" }
 
 func (c installed) command(ctx context.Context, args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, c.argv[0], slices.Concat(c.argv[1:], args)...) //nolint:gosec // running the person's CLI is the job
+	cmd := exec.CommandContext(ctx, c.argv[0], slices.Concat(c.argv[1:], args)...)
 	cmd.Env = c.env
 	cmd.WaitDelay = stopGrace
 	return cmd

@@ -21,7 +21,7 @@ type tree struct {
 
 func startTree(cmd *exec.Cmd) (*tree, error) {
 	script := fmt.Sprintf(`trap '' INT HUP; read -r _; kill -s INT 0; sleep %.0f; kill -s KILL 0`, stopGrace.Seconds())
-	leader := exec.Command("/bin/sh", "-c", script) //nolint:gosec,noctx // a constant script, ended by kill
+	leader := exec.Command("/bin/sh", "-c", script)
 	leader.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	lifeline, err := leader.StdinPipe()
 	if err != nil {

@@ -1,0 +1,281 @@
+// Finds the point where the pointer will reach an element, and checks that it did.
+import { isDisabled } from './fields.js';
+import { element, idOf, knownRole } from './known.js';
+import { forgetLabels, labelsOf, nameOf, roleOf } from './names.js';
+import { nextFrame, scripted } from './quiet.js';
+import { isClear, isDrawn } from './sight.js';
+import { below, clip, elementAt, holds, nearest, parentOf, Refusal, squeeze } from './tree.js';
+
+/** @typedef {{x: number, y: number}} Point */
+
+const STILL_WITHIN = 2500;
+const UNCOVERED_WITHIN = 500;
+const SPOTS = [0.5, 0.2, 0.8, 0.04, 0.96];
+const POINTER_EVENTS = [
+  'pointerdown',
+  'mousedown',
+  'pointerup',
+  'mouseup',
+  'click',
+  'auxclick',
+  'dblclick',
+  'contextmenu',
+];
+
+/**
+ * What a person would point at to reach el: itself, its label, or what is drawn in its place.
+ * @param {Element} el
+ * @returns {Element[]}
+ */
+function facesOf(el) {
+  const faces = [el, ...('labels' in el ? labelsOf(el) : [])].filter(
+    (face) => isDrawn(face) && face.getBoundingClientRect().right > -999,
+  );
+  const isSliver = el instanceof HTMLInputElement && el.getBoundingClientRect().width < 8;
+  if (el.matches('input[role=combobox], input[type=range]') && (isSliver || faces[0] !== el) && el.checkVisibility()) {
+    const box = nearest(parentOf(el), (outer) => outer.getBoundingClientRect().width >= 8 && isDrawn(outer));
+    if (box) return [box];
+  }
+  // An inline link around floats or blocks has no box of its own.
+  return faces.length || el instanceof HTMLSelectElement ? faces : below(el, '*').filter(isDrawn).slice(0, 3);
+}
+
+/**
+ * Whether input on hit counts as input on el.
+ * @param {Element} el
+ * @param {Element | null} hit
+ * @param {boolean} isField whether el takes keys, so that a placeholder drawn over it does not matter
+ */
+function reaches(el, hit, isField) {
+  if (!hit) return false;
+  const control = nearest(hit, (outer) => outer === el || !!roleOf(outer));
+  // A card's own button is not the card.
+  if (holds(el, hit))
+    return control === el || (!!roleOf(el) && control?.textContent?.trim() === el.textContent?.trim());
+  if (facesOf(el).some((face) => holds(face, hit))) return !control || holds(control, el);
+  // Text that is slotted into a component's button is hit as the component.
+  if (hit.shadowRoot && holds(hit, el) && el.querySelector('slot')) return true;
+  return sharesCard(el, hit) && (isField ? !control : isEmptyCover(hit));
+}
+
+/**
+ * Whether hit is positioned within a box around el that is less than the page.
+ * @param {Element} el
+ * @param {Element} hit
+ */
+function sharesCard(el, hit) {
+  const card = nearest(hit, (outer) => holds(outer, el));
+  if (!card || card === hit || card === document.body || card === document.documentElement) return false;
+  if (nearest(hit, (outer) => outer === card || getComputedStyle(outer).position === 'fixed') !== card) return false;
+  const [inner, outer] = [hit.getBoundingClientRect(), card.getBoundingClientRect()];
+  const within = inner.width <= outer.width + 24 && inner.height <= outer.height + 24;
+  return (
+    within &&
+    below(card, 'a[href], button, input:not([type=hidden]), select, textarea').length <= 4 &&
+    outer.width * outer.height < 0.6 * innerWidth * innerHeight
+  );
+}
+
+/** @param {Element} el */
+function isEmptyCover(el) {
+  const style = getComputedStyle(el);
+  if (el.matches('iframe, button, input, select, textarea, img, video, canvas, embed, object')) return false;
+  return (
+    !el.textContent?.trim() &&
+    !el.firstElementChild &&
+    isClear(style.backgroundColor) &&
+    style.backgroundImage === 'none'
+  );
+}
+
+/**
+ * @param {Element} el
+ * @param {boolean} isField
+ * @returns {{point?: Point, cover?: Element}}
+ */
+function probe(el, isField) {
+  /** @type {Element | undefined} */
+  let cover;
+  for (const face of facesOf(el)) {
+    for (const box of [...face.getClientRects()].slice(0, 8)) {
+      const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];
+      const [width, height] = [Math.min(box.right, innerWidth) - left, Math.min(box.bottom, innerHeight) - top];
+      if (width < 1 || height < 1) continue;
+      for (const down of SPOTS) {
+        for (const across of SPOTS) {
+          const point = { x: left + width * across, y: top + height * down };
+          const hit = elementAt(point.x, point.y);
+          if (reaches(el, hit, isField)) return { point };
+          cover ??= hit ?? undefined;
+        }
+      }
+    }
+  }
+  return { cover };
+}
+
+/**
+ * Scrolls only if need be, and then to where no sticky bar lies over el.
+ * @param {Element} el
+ * @param {boolean} isField
+ */
+function bringIntoReach(el, isField) {
+  let found = probe(el, isField);
+  for (const block of /** @type {const} */ (['center', 'end', 'start'])) {
+    if (found.point) break;
+    facesOf(el)[0]?.scrollIntoView({ block, inline: block === 'center' ? 'nearest' : block, behavior: 'instant' });
+    const next = probe(el, isField);
+    found = { point: next.point, cover: found.cover && block !== 'center' ? found.cover : next.cover };
+  }
+  return found;
+}
+
+/** @param {Element} el */
+function placeOf(el) {
+  const { x, y, width, height } = (facesOf(el)[0] ?? el).getBoundingClientRect();
+  return [x, y, width, height].map((n) => Math.round(n * 2)).join();
+}
+
+/**
+ * Whether an animation that will end is moving el or something around it.
+ * @param {Element} el
+ */
+function isSliding(el) {
+  return document.getAnimations().some((animation) => {
+    const effect = /** @type {KeyframeEffect} */ (animation.effect);
+    if (
+      animation.playState !== 'running' ||
+      effect.getComputedTiming().endTime === Infinity ||
+      !effect.target ||
+      effect.pseudoElement
+    )
+      return false;
+    return (
+      holds(effect.target, el) &&
+      effect
+        .getKeyframes()
+        .some((frame) => /transform|translate|left|top|right|bottom|margin/.test(Object.keys(frame).join()))
+    );
+  });
+}
+
+/**
+ * Waits for an element to hold still and be on top, and returns where.
+ * @param {number} id
+ * @param {'press' | 'hover' | 'keys'} purpose
+ * @returns {Promise<Point>}
+ */
+export async function aim(id, purpose) {
+  const start = performance.now();
+  for (;;) {
+    forgetLabels();
+    const el = element(id);
+    const { point, cover } = bringIntoReach(el, purpose === 'keys');
+    const disabled = purpose !== 'hover' && isDisabled(el);
+    if (point && !disabled && (purpose === 'keys' || !scripted)) return point;
+    const place = placeOf(el);
+    await nextFrame();
+    const moving = place !== placeOf(el) || isSliding(el);
+    const late = !scripted || performance.now() - start > (moving ? STILL_WITHIN : UNCOVERED_WITHIN);
+    if (point && !disabled && !moving) return point;
+    if (!late) continue;
+    if (disabled) throw new Refusal('disabled');
+    // Something that never stops is tried where it is: a miss does not reach the page.
+    const last = probe(el, purpose === 'keys').point;
+    if (last) return last;
+    throw cover && facesOf(el).length ? new Refusal('covered', describeCover(el, cover)) : new Refusal('unseen');
+  }
+}
+
+/**
+ * @param {Element} el
+ * @param {Element} cover
+ */
+function describeCover(el, cover) {
+  /** @param {Element} part */
+  const wordsOf = (part) => squeeze(part instanceof HTMLElement ? part.innerText : '') || nameOf(part, 'img');
+  if (holds(cover, el)) return `<${cover.localName}> around it takes the pointer`;
+  const worded = nearest(cover, (outer) => holds(outer, el) || !!wordsOf(outer));
+  return worded && !holds(worded, el) ? clip(wordsOf(worded), 200) : `an empty <${cover.localName}>`;
+}
+
+/**
+ * Carries a point in a frame to this document, where the frame must be on top.
+ * @param {number} id the frame's element
+ * @param {Point} inner
+ * @returns {Point}
+ */
+export function throughFrame(id, inner) {
+  const el = /** @type {HTMLElement} */ (element(id));
+  const locate = () => {
+    const [box, style] = [el.getBoundingClientRect(), getComputedStyle(el)];
+    const zoom = el.currentCSSZoom ?? 1;
+    const scale = box.width / (el.offsetWidth || 1) || zoom;
+    return {
+      x: box.left + (el.clientLeft + Number.parseFloat(style.paddingLeft) + inner.x) * scale,
+      y: box.top + (el.clientTop + Number.parseFloat(style.paddingTop) + inner.y) * scale,
+    };
+  };
+  /** @type {Element | null} */
+  let cover = null;
+  for (const place of [null, 0.5, 0.9, 0.1]) {
+    if (place) {
+      el.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' });
+      scrollBy({ top: locate().y - innerHeight * place, behavior: 'instant' });
+    }
+    const point = locate();
+    const hit = elementAt(point.x, point.y);
+    if (hit === el) return point;
+    cover = hit ?? cover;
+  }
+  throw cover ? new Refusal('covered', describeCover(el, cover)) : new Refusal('unseen');
+}
+
+/** @type {{outcome: string, stop: AbortController} | undefined} */
+let pressWatch;
+
+/**
+ * Lets the next press reach the page only if it lands on this element.
+ * @param {number} id
+ */
+export function expectPress(id) {
+  const el = element(id);
+  pressWatch?.stop.abort();
+  const watch = { outcome: scripted ? 'unheard' : 'landed', stop: new AbortController() };
+  pressWatch = watch;
+  /** @param {Event} event */
+  const check = (event) => {
+    if (!event.isTrusted || !(event instanceof MouseEvent)) return;
+    if (watch.outcome === 'unheard')
+      watch.outcome = reaches(el, elementAt(event.clientX, event.clientY), false) ? 'landed' : 'missed';
+    if (watch.outcome === 'landed') return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  };
+  // The limit frees the page for the person should the broker die now.
+  const signal = AbortSignal.any([watch.stop.signal, AbortSignal.timeout(5000)]);
+  for (const type of POINTER_EVENTS) addEventListener(type, check, { capture: true, signal });
+}
+
+/** How the expected press went: 'landed', 'missed' or 'unheard'. */
+export function pressOutcome() {
+  pressWatch?.stop.abort();
+  return pressWatch?.outcome ?? 'unheard';
+}
+
+/**
+ * The control at a point, or else the element there, and the point within it if it is a frame.
+ * @param {Point} point
+ */
+export function pointedAt({ x, y }) {
+  const hit = elementAt(x, y);
+  if (!hit) throw new Refusal('unseen');
+  const el = nearest(hit, (outer) => !!roleOf(outer) || knownRole(outer) === 'clickable') ?? hit;
+  const box = hit.getBoundingClientRect();
+  const isFrame = hit.matches('iframe, frame');
+  return {
+    id: idOf(isFrame ? hit : el),
+    isFrame,
+    inner: { x: x - box.left - hit.clientLeft, y: y - box.top - hit.clientTop },
+  };
+}

@@ -1,0 +1,69 @@
+// What an isolated world cannot see for itself, and the broker brings in:
+// click listeners and closed shadow roots.
+import { closedRoots } from './tree.js';
+
+const MOST_HOSTS = 400;
+const CAN_HOST = /^(div|span|section|p|article|aside|main|nav|header|footer|body|blockquote|h[1-6])$|-/;
+
+/** @type {WeakSet<Element>} */
+export const listening = new WeakSet();
+
+/** Elements that were asked about, with the height of those that looked empty. @type {WeakMap<Element, number>} */
+const askedHosts = new WeakMap();
+/** @type {Element[]} */
+let likelyHosts = [];
+/** @type {Element[]} */
+let possibleHosts = [];
+
+/**
+ * Takes in elements that have listeners, and closed shadow roots.
+ * @param {Node[]} nodes
+ */
+export function adopt(nodes) {
+  for (const node of nodes) {
+    if (node instanceof Element) listening.add(node);
+    for (let root = node.getRootNode(); root instanceof ShadowRoot; root = root.host.getRootNode())
+      closedRoots.set(root.host, root);
+  }
+}
+
+/**
+ * Notes a drawn element with no known shadow root, which may have a closed one.
+ * @param {Element} el
+ * @param {string} tag
+ */
+export function considerHost(el, tag) {
+  const asked = askedHosts.get(el);
+  if (asked === -1 || !CAN_HOST.test(tag)) return;
+  const first = el.firstElementChild;
+  if (!first && !el.textContent?.trim()) {
+    const height = el.getBoundingClientRect().height;
+    if (height > 0 && height !== asked) likelyHosts.push(el);
+    askedHosts.set(el, height);
+    return;
+  }
+  // A custom element may get its root whenever it is defined.
+  if (tag.includes('-') && !el.matches(':defined')) return;
+  askedHosts.set(el, -1);
+  // Children that no slot takes have no style at all.
+  if (tag.includes('-') || first?.hasAttribute('slot') || (first && !getComputedStyle(first).display))
+    likelyHosts.push(el);
+  else if (possibleHosts.length <= MOST_HOSTS) possibleHosts.push(el);
+}
+
+/** How many elements to ask Chrome about: all the new ones, or on a big page the likely ones. */
+export function countHosts() {
+  if (possibleHosts.length <= MOST_HOSTS) likelyHosts.push(...possibleHosts);
+  possibleHosts = [];
+  return likelyHosts.length;
+}
+
+export function takeHosts() {
+  const hosts = likelyHosts.slice(0, 10 * MOST_HOSTS);
+  likelyHosts = [];
+  return hosts;
+}
+
+export function wholeDocument() {
+  return document;
+}

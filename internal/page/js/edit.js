@@ -1,0 +1,226 @@
+// Prepares fields for input, sets those that keys cannot, and reads them back.
+import { describe } from './facts.js';
+import {
+  checkedState,
+  heldBy,
+  isDisabled,
+  isReadOnly,
+  isRichText,
+  isSecret,
+  isStructured,
+  isTextField,
+} from './fields.js';
+import { confirmMeaning, element, idOf } from './known.js';
+import { nameOf, roleOf } from './names.js';
+import { nextFrame } from './quiet.js';
+import { canScroll } from './scroll.js';
+import { below, focused, holds, named, nearest, Refusal } from './tree.js';
+
+/**
+ * How a field is set.
+ * @param {Element} el
+ */
+function kindOf(el) {
+  const role = roleOf(el);
+  if (el instanceof HTMLSelectElement) return 'select';
+  if (isStructured(el)) return 'native';
+  if (role === 'file') return 'file';
+  if (role === 'listbox' || role === 'radiogroup') return 'list';
+  if (
+    role === 'combobox'
+      ? el.role === 'combobox'
+      : el.matches('[aria-haspopup=listbox], input[aria-autocomplete=list], input[aria-autocomplete=both]')
+  )
+    return 'combobox';
+  if (isTextField(el)) return 'text';
+  if (isRichText(el)) return 'rich';
+  if (role === 'slider' || role === 'spinbutton') return 'stepped';
+  if (checkedState(el) !== null || /^(checkbox|radio|switch|option)$/.test(role)) return 'toggle';
+  return el.matches('[aria-haspopup]:not([aria-haspopup=false]), [aria-expanded]') || !role ? 'combobox' : 'none';
+}
+
+/**
+ * Checks a field that the agent named, and says how to set it.
+ * @param {number} id
+ * @param {number} meaning
+ */
+export function plan(id, meaning) {
+  confirmMeaning(id, meaning);
+  const el = element(id);
+  const kind = kindOf(el);
+  const clicked = kind === 'toggle' || kind === 'combobox';
+  return { kind, target: describe(id, clicked ? 'click' : '') };
+}
+
+/**
+ * A field's state as it is now.
+ * @param {number} id
+ */
+export function inspect(id) {
+  const el = element(id);
+  return {
+    value: el.role === 'slider' && el.ariaValueNow ? el.ariaValueNow : heldBy(el),
+    checked: checkedState(el) ?? 'false',
+    secret: isSecret(el, nameOf(el, roleOf(el))),
+    disabled: isDisabled(el),
+    readOnly: isReadOnly(el),
+    takesText: isTextField(el) || isRichText(el),
+    multiline: !(el instanceof HTMLInputElement),
+    type: el instanceof HTMLInputElement ? el.type : '',
+    limit: isTextField(el) ? el.maxLength : -1,
+    focused: holds(el, focused()),
+    // An editor that draws only the lines in view cannot be read back whole.
+    partial: isRichText(el) && !!el.querySelector('[contenteditable=false][style*=height]:empty'),
+  };
+}
+
+/**
+ * Gives an element the focus.
+ * @param {number} id
+ * @param {'all' | 'end' | 'keep'} selection
+ */
+export function takeFocus(id, selection) {
+  const el = /** @type {HTMLElement} */ (element(id));
+  if (isDisabled(el)) throw new Refusal('disabled');
+  const had = holds(el, focused());
+  el.focus({ preventScroll: selection === 'all' });
+  if (!holds(el, focused())) throw new Refusal('unfocusable');
+  if (isTextField(el) && selection === 'all') el.select();
+  else if (selection === 'end' && !had) {
+    if (isRichText(el)) getSelection()?.selectAllChildren(el);
+    if (isRichText(el)) getSelection()?.collapseToEnd();
+    else if (isTextField(el) && el.selectionStart !== null) el.setSelectionRange(el.value.length, el.value.length);
+    else if (isTextField(el)) getSelection()?.modify('move', 'forward', 'lineboundary');
+  }
+  return null;
+}
+
+/**
+ * Leaves a field and returns to it, so that the page sees its change and validates it.
+ * @param {number} id
+ */
+export function commit(id) {
+  const el = /** @type {HTMLElement} */ (element(id));
+  if (focused() !== el) return null;
+  el.blur();
+  if (focused() === document.body) el.focus({ preventScroll: true });
+  return null;
+}
+
+/** @param {Element} el */
+function announce(el) {
+  el.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
+  el.dispatchEvent(new Event('change', { bubbles: true }));
+}
+
+/**
+ * Sets a date, time, colour or range field, and returns the value as Chrome writes it.
+ * @param {number} id
+ * @param {string} value
+ */
+export function setNative(id, value) {
+  const el = /** @type {HTMLInputElement} */ (element(id));
+  const trial = /** @type {HTMLInputElement} */ (el.cloneNode());
+  trial.value = value;
+  if (
+    el.type === 'range'
+      ? trial.valueAsNumber !== Number(value) || !value
+      : el.type === 'color'
+        ? trial.value !== value.toLowerCase()
+        : value && !trial.value
+  ) {
+    throw el.type === 'range'
+      ? new Refusal('range', `${el.min || 0} to ${el.max || 100} in steps of ${el.step || 1}`)
+      : new Refusal('format', el.type);
+  }
+  el.focus({ preventScroll: true });
+  if (el.value !== trial.value) {
+    el.value = trial.value;
+    announce(el);
+  }
+  return trial.value;
+}
+
+/**
+ * A native select's options.
+ * @param {number} id
+ */
+export function selectOptions(id) {
+  const el = /** @type {HTMLSelectElement} */ (element(id));
+  const options = [...el.options].map((option) => ({
+    id: option.index,
+    label: option.label,
+    value: option.value,
+    selected: option.selected,
+    disabled: option.matches(':disabled'),
+  }));
+  return { options, multiple: el.multiple };
+}
+
+/**
+ * @param {number} id
+ * @param {number[]} indexes
+ */
+export function setSelect(id, indexes) {
+  const el = /** @type {HTMLSelectElement} */ (element(id));
+  el.focus({ preventScroll: true });
+  const changed = [...el.options].some((option) => option.selected !== indexes.includes(option.index));
+  if (el.multiple) for (const option of el.options) option.selected = indexes.includes(option.index);
+  else el.selectedIndex = indexes[0];
+  if (changed) announce(el);
+  return heldBy(el);
+}
+
+/**
+ * The options of a list box, or the buttons of a radio group given one of them or the group.
+ * @param {number} id
+ */
+export function listOptions(id) {
+  const el = element(id);
+  const radios = 'input[type=radio], [role=radio]';
+  let items = [el, ...named(el, 'aria-owns')].flatMap((list) => below(list, `${radios}, [role=option]`));
+  if (el instanceof HTMLInputElement && el.name) {
+    const all = /** @type {Document} */ (el.getRootNode()).querySelectorAll('input');
+    items = [...all].filter((other) => other.type === 'radio' && other.name === el.name && other.form === el.form);
+  } else if (el.matches(radios)) items = below(el.closest('[role=radiogroup]') ?? el.parentElement ?? el, radios);
+  return { options: items.map(optionOf), multiple: el.ariaMultiSelectable === 'true', scroller: scrollerOf(items) };
+}
+
+/** @param {Element} el */
+export function optionOf(el) {
+  return {
+    id: idOf(el),
+    label: nameOf(el, 'option'),
+    value: el.getAttribute('value') ?? el.getAttribute('data-value') ?? '',
+    selected: checkedState(el) === 'true',
+    disabled: isDisabled(el),
+  };
+}
+
+/**
+ * The id of the box that scrolls a list of options, or 0.
+ * @param {Element[]} items
+ */
+export function scrollerOf(items) {
+  const box = nearest(items[0] ?? null, (el) => canScroll(el, false));
+  return box && box !== document.scrollingElement && items[0].role !== 'radio' ? idOf(box) : 0;
+}
+
+/**
+ * A field's state once its value differs, or after two frames.
+ * @param {number} id
+ * @param {string} before
+ */
+export async function inspectChange(id, before) {
+  for (let frames = 0; frames < 2 && inspect(id).value === before; frames++) await nextFrame();
+  return inspect(id);
+}
+
+/** Whether Escape might close more than the focused field's pop-up. */
+export function focusIsInDialog() {
+  return !!nearest(focused(), 'dialog, [role=dialog], [aria-modal=true]');
+}
+
+export function dropFocus() {
+  /** @type {HTMLElement | null} */ (focused())?.blur();
+}

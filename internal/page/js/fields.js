@@ -1,0 +1,179 @@
+// What a control holds and what state it is in, secrets left out.
+import { isDrawn } from './sight.js';
+import { clip, everywhere, named, nearest, squeeze } from './tree.js';
+
+export const LONGEST_VALUE = 1000;
+
+const SECRET_PURPOSE = /password|cc-number|cc-csc|one-time-code/;
+const SECRET_WORDS =
+  /passw|passcode|passphrase|(^|[^a-z])(pin|otp|totp|2fa|mfa|cvv2?|cvc2?|csc)([^a-z]|$)|(card|cc).?(num|no\b)|(security|verification|authentication|one.?time|sms|recovery).?code|kartennummer|num[eé]ro de (carte|tarjeta)/i;
+const STRUCTURED = /^(date|time|datetime-local|month|week|color)$/;
+
+/** A password stays secret after "show password" makes it a text field. @type {WeakSet<Element>} */
+const onceSecret = new WeakSet();
+
+/**
+ * @param {Element} el
+ * @returns {el is HTMLInputElement | HTMLTextAreaElement}
+ */
+export function isTextField(el) {
+  return (
+    el instanceof HTMLTextAreaElement ||
+    (el instanceof HTMLInputElement && !/^(checkbox|radio|file|button|submit|reset|image)$/.test(el.type))
+  );
+}
+
+/** @param {Element} el */
+export function isRichText(el) {
+  return el instanceof HTMLElement && el.isContentEditable;
+}
+
+/**
+ * Whether a value in one of Chrome's own pickers is set rather than typed.
+ * @param {Element} el
+ */
+export function isStructured(el) {
+  return el instanceof HTMLInputElement && (STRUCTURED.test(el.type) || el.type === 'range');
+}
+
+/** @param {string} text */
+export function isCardNumber(text) {
+  if (!/^[2-6](?:[ -]?\d){12,18}$/.test(text.trim())) return false;
+  const digits = [...text.replace(/\D/g, '')]
+    .reverse()
+    .map((digit, i) => (i % 2 ? (digit === '9' ? 9 : (Number(digit) * 2) % 9) : Number(digit)));
+  return digits.reduce((sum, digit) => sum + digit) % 10 === 0;
+}
+
+/**
+ * @param {Element} el
+ * @param {string} name
+ */
+export function isSecret(el, name) {
+  if (!isTextField(el) || isStructured(el)) return false;
+  const isCodeBox =
+    el.maxLength === 1 && (el.parentElement?.parentElement?.querySelectorAll('[maxlength="1"]').length ?? 0) > 3;
+  if (
+    el.type === 'password' ||
+    isCodeBox ||
+    SECRET_PURPOSE.test(el.getAttribute('autocomplete') ?? '') ||
+    (el instanceof HTMLInputElement &&
+      el.type !== 'search' &&
+      SECRET_WORDS.test(`${name.length < 50 ? name : ''} ${el.name} ${el.id}`)) ||
+    (el.value && /disc|circle|square/.test(getComputedStyle(el).getPropertyValue('-webkit-text-security')))
+  ) {
+    onceSecret.add(el);
+  }
+  return onceSecret.has(el) || isCardNumber(el.value);
+}
+
+/**
+ * All that a field holds, secret or not.
+ * @param {Element} el
+ * @returns {string}
+ */
+export function heldBy(el) {
+  if (isTextField(el)) return el.value;
+  if (el instanceof HTMLSelectElement) return [...el.selectedOptions].map((option) => option.label).join(', ');
+  if (el instanceof HTMLInputElement) return [...(el.files ?? [])].map((file) => file.name).join(', ');
+  if (el.role === 'slider' || el.role === 'spinbutton')
+    return el.ariaValueText ?? el.ariaValueNow ?? el.textContent ?? '';
+  if (!(el instanceof HTMLElement)) return '';
+  if (el.isContentEditable) return editedText(el);
+  return el.role === 'combobox' || el.role === 'textbox' ? el.innerText.trim() : '';
+}
+
+/**
+ * An editor's text without the placeholder that some draw inside it.
+ * @param {HTMLElement} el
+ */
+function editedText(el) {
+  const text = el.innerText.replaceAll('\ufeff', '').trimEnd();
+  const placeholder = el.querySelector('[contenteditable=false], [aria-hidden=true]')?.textContent;
+  return placeholder && text.trim() === placeholder.trim() ? '' : text;
+}
+
+/** @param {Element} el */
+export function isDisabled(el) {
+  return el.matches(':disabled') || nearest(el, '[aria-disabled=true]') !== null;
+}
+
+/** @param {Element} el */
+export function isReadOnly(el) {
+  return (isTextField(el) && el.readOnly) || el.ariaReadOnly === 'true';
+}
+
+/**
+ * Whether a box, switch, toggle or option is on: 'true', 'false' or 'mixed'. null if it has no such state.
+ * @param {Element} el
+ */
+export function checkedState(el) {
+  if (el instanceof HTMLInputElement && /^(checkbox|radio)$/.test(el.type))
+    return el.indeterminate ? 'mixed' : String(el.checked);
+  return el.ariaChecked ?? el.ariaPressed ?? el.ariaSelected;
+}
+
+/**
+ * The value and the state words that the outline shows for a control.
+ * @param {Element} el
+ * @param {string} role
+ * @param {string} name
+ * @returns {[string, string]}
+ */
+export function conditionOf(el, role, name) {
+  const words = [];
+  let value = heldBy(el);
+  if (isSecret(el, name)) {
+    if (value) words.push('filled');
+    value = '';
+  }
+  const on = checkedState(el);
+  if (on === 'mixed') words.push('mixed');
+  else if (on === 'true')
+    words.push(el.ariaPressed ? 'pressed' : /^(tab|option|treeitem|gridcell)$/.test(role) ? 'selected' : 'checked');
+  if (value.length > LONGEST_VALUE) words.push(`(${value.length} characters)`);
+  if (el instanceof HTMLSelectElement) words.push(optionsOf(el));
+  if (el instanceof HTMLInputElement && STRUCTURED.test(el.type)) words.push(el.type);
+  if (role === 'slider') {
+    const [low, high] = el instanceof HTMLInputElement ? [el.min, el.max] : [el.ariaValueMin, el.ariaValueMax];
+    words.push(`(${low || 0} to ${high || 100})`);
+  }
+  if (el.matches('select[multiple], input[multiple], [aria-multiselectable=true]')) words.push('multiple');
+  const open = el.localName === 'summary' ? String(el.parentElement?.hasAttribute('open')) : el.ariaExpanded;
+  if (open === 'true') words.push('expanded');
+  else if (open === 'false' && role !== 'combobox') words.push('collapsed');
+  if (el.ariaSort && el.ariaSort !== 'none') words.push(el.ariaSort);
+  if (el.matches(':required, [aria-required=true]')) words.push('required');
+  if (el.matches(':disabled, [aria-disabled=true]')) words.push('disabled');
+  else if (isReadOnly(el) && role !== 'combobox') words.push('readonly');
+  if (el.matches(':user-invalid, [aria-invalid=true]')) words.push(complaintOf(el));
+  return [clip(value, LONGEST_VALUE), words.join(' ')];
+}
+
+/**
+ * A few short options are cheaper shown than asked for.
+ * @param {HTMLSelectElement} select
+ */
+function optionsOf(select) {
+  const count = select.options.length;
+  const all = count <= 6 ? [...select.options].map((option) => option.label).join('|') : '';
+  return all && all.length <= 80 ? `(${all})` : `(${count} options)`;
+}
+
+/**
+ * Chrome draws its own validation bubble outside the page.
+ * @param {Element} el
+ */
+function complaintOf(el) {
+  const own = 'validationMessage' in el ? String(el.validationMessage) : '';
+  const linked = named(el, 'aria-errormessage').filter(isDrawn);
+  const message = squeeze(own || linked.map((source) => source.textContent).join(' '));
+  return message && !onceSecret.has(el) ? `invalid (${clip(message, 120)})` : 'invalid';
+}
+
+/** The document's secret fields. */
+export function secretFields() {
+  return /** @type {HTMLInputElement[]} */ (everywhere('input')).filter(
+    (el) => el.type !== 'hidden' && isSecret(el, el.ariaLabel ?? ''),
+  );
+}

@@ -1,0 +1,136 @@
+// The elements that have refs, and whether each still means what it meant.
+import { forgetLabels, nameOf, roleOf } from './names.js';
+import { parentOf, Refusal, squeeze } from './tree.js';
+
+/**
+ * @typedef {object} Known
+ * @property {number} id
+ * @property {Element} el
+ * @property {string} role
+ * @property {string} sense its name and target
+ * @property {string | null} record how its row or card begins, if its name alone does not tell it apart
+ * @property {number} meaning goes up when role, sense or record changes
+ */
+
+/** @type {Map<number, Known>} */
+const knownById = new Map();
+/** @type {Map<Element, Known>} */
+const knownByElement = new Map();
+let lastId = 0;
+
+/** Roles that the walker gives, which an element does not state itself. */
+const INFERRED = /^(clickable|group|frame|img)$/;
+const ROW = 'tr, li, article, [role=row], [role=listitem], [role=article]';
+
+/**
+ * Notes what el is now.
+ * @param {Element} el
+ * @param {string} role
+ * @param {string} name
+ */
+export function know(el, role, name) {
+  let sense = name;
+  if (role === 'link') sense += `\n${el.getAttribute('href')}`;
+  else if (INFERRED.test(role)) sense = role === 'clickable' ? `${el.ariaLabel} ${leadOf(el)}` : '';
+  let known = knownByElement.get(el);
+  if (!known) {
+    known = { id: ++lastId, el, role, sense, record: null, meaning: 0 };
+    knownById.set(known.id, known);
+    knownByElement.set(el, known);
+  } else if (known.sense !== sense || known.role !== role) {
+    Object.assign(known, { role, sense, meaning: known.meaning + 1 });
+  }
+  return known;
+}
+
+/**
+ * Ties a control to its row, since lists reuse their elements for other records.
+ * @param {Known} known
+ * @param {boolean} hasTwins whether other controls have the same name
+ */
+export function tieToRecord(known, hasTwins) {
+  if (known.record === null && !hasTwins && !known.el.closest(ROW)) return;
+  const row = known.el.closest(ROW) ?? repeatedAncestor(known.el);
+  const record = row ? leadOf(row) : '';
+  if (known.record !== null && known.record !== record) known.meaning++;
+  known.record = record;
+}
+
+/** @param {Element} el */
+function repeatedAncestor(el) {
+  const own = el.textContent?.trim();
+  for (
+    let outer = parentOf(el), depth = 0;
+    outer && outer !== document.body && depth < 5;
+    outer = parentOf(outer), depth++
+  ) {
+    const twins = [outer.previousElementSibling, outer.nextElementSibling];
+    if (twins.some((twin) => twin?.localName === outer?.localName) && leadOf(outer) !== own) return outer;
+  }
+  return null;
+}
+
+/**
+ * The first two runs of text in el.
+ * @param {Element} el
+ */
+function leadOf(el) {
+  const texts = document.createTreeWalker(el, NodeFilter.SHOW_TEXT);
+  const lead = [];
+  while (lead.length < 2 && texts.nextNode()) {
+    const text = squeeze(texts.currentNode.nodeValue?.slice(0, 200) ?? '');
+    if (text) lead.push(text);
+  }
+  return lead.join(' ');
+}
+
+/** Drops the elements that have left the page, once they are many, and returns their ids. */
+export function forgetGone(/** @type {number} */ live) {
+  if (knownById.size < 2 * live + 2000) return [];
+  const gone = [...knownById.values()].filter((known) => !known.el.isConnected);
+  for (const known of gone) {
+    knownById.delete(known.id);
+    knownByElement.delete(known.el);
+  }
+  return gone.map((known) => known.id);
+}
+
+/** @param {number} id */
+export function lookUp(id) {
+  const known = knownById.get(id);
+  if (!known?.el.isConnected) throw new Refusal('gone');
+  return known;
+}
+
+/** @param {number} id */
+export function element(id) {
+  return lookUp(id).el;
+}
+
+/**
+ * The id of any element, for the broker to name it by.
+ * @param {Element} el
+ */
+export function idOf(el) {
+  const role = roleOf(el) || 'clickable';
+  return (knownByElement.get(el) ?? know(el, role, nameOf(el, role))).id;
+}
+
+/** @param {Element} el */
+export function knownRole(el) {
+  return knownByElement.get(el)?.role ?? '';
+}
+
+/**
+ * Refuses an element that is gone, or has changed since the agent saw it.
+ * @param {number} id
+ * @param {number} meaning
+ */
+export function confirmMeaning(id, meaning) {
+  forgetLabels();
+  const known = lookUp(id);
+  const role = roleOf(known.el) || (INFERRED.test(known.role) ? known.role : 'clickable');
+  know(known.el, role, nameOf(known.el, role));
+  if (known.record !== null) tieToRecord(known, true);
+  if (known.meaning !== meaning) throw new Refusal('changed');
+}

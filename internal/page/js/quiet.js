@@ -1,0 +1,219 @@
+// Tells when a document has finished reacting.
+import { isDrawn } from './sight.js';
+import { everywhere, shadowRoots } from './tree.js';
+
+/** A sandboxed frame without scripts runs no timers or listeners, not even these. */
+export const scripted = !matchMedia('(scripting: none)').matches;
+
+const STILL_FOR = 20;
+const STILL_FOR_WITH_TIMERS = 120;
+const BUSY_WITHIN = 3000;
+const BUSY_MARKS = '[aria-busy=true], [role=progressbar]:not([aria-valuenow]), progress:indeterminate';
+const BUSY_WORDS = /^\s*(\p{L}[\p{L} ]{2,30}(…|\.\.\.)|loading|please wait)\s*$/iu;
+
+let ownTimers = 0;
+
+/**
+ * @param {() => void} then
+ * @param {number} ms
+ */
+function later(then, ms) {
+  ownTimers++;
+  return setTimeout(then, ms);
+}
+
+/** Timer ids count up across worlds, which shows how many the page has set. */
+function pageTimers() {
+  return later(() => {}, 0) - ownTimers;
+}
+
+/**
+ * Resolves on the next frame. A frame that is off screen draws none.
+ * @returns {Promise<void>}
+ */
+export function nextFrame() {
+  return new Promise((resolve) => {
+    if (!scripted) return resolve();
+    requestAnimationFrame(() => resolve());
+    later(resolve, 100);
+  });
+}
+
+/** Nodes that change by themselves, such as clocks. @type {WeakSet<Node>} */
+const restless = new WeakSet();
+
+class Watch {
+  lastChange = 0;
+  start = performance.now();
+  timers = pageTimers();
+  busyBefore = new Set(everywhere(BUSY_MARKS).filter(isDrawn));
+  /** Text such as "Saving…" that appeared. @type {Set<Node>} */
+  busyWords = new Set();
+  /** @type {Map<Node, number>} */
+  counts = new Map();
+  /** @type {(() => void) | undefined} */
+  wake;
+  observer = new MutationObserver((records) => this.note(records));
+
+  constructor() {
+    const all = { subtree: true, childList: true, attributes: true, characterData: true };
+    for (const root of [document, ...shadowRoots]) this.observer.observe(root, all);
+    this.expiry = later(() => this.stop(), 60_000);
+  }
+
+  /** @param {MutationRecord[]} records */
+  note(records) {
+    for (const record of records.slice(-50)) {
+      for (const node of record.type === 'characterData' ? [record.target] : [...record.addedNodes].slice(0, 3)) {
+        if (node.childNodes.length < 4 && BUSY_WORDS.test(node.textContent ?? '')) this.busyWords.add(node);
+      }
+    }
+    const targets = new Set(records.map((record) => record.target).filter((node) => !restless.has(node)));
+    if (!targets.size) return;
+    if (targets.size < 50) for (const node of targets) this.counts.set(node, (this.counts.get(node) ?? 0) + 1);
+    this.lastChange = performance.now();
+    this.wake?.();
+  }
+
+  /** Whether the page has said that it is working, and still says so. */
+  isBusy() {
+    const saysSo = (/** @type {Node} */ node) =>
+      BUSY_WORDS.test(node.textContent ?? '') &&
+      node.parentElement?.checkVisibility() &&
+      !node.parentElement.closest('a, label, select, [role^=menu]');
+    return (
+      [...this.busyWords].some(saysSo) || everywhere(BUSY_MARKS).some((el) => !this.busyBefore.has(el) && isDrawn(el))
+    );
+  }
+
+  /**
+   * Resolves at the next change, or after ms.
+   * @param {number} ms
+   * @returns {Promise<void>}
+   */
+  change(ms) {
+    return new Promise((resolve) => {
+      this.wake = resolve;
+      later(resolve, ms);
+    });
+  }
+
+  stop() {
+    this.observer.disconnect();
+    clearTimeout(this.expiry);
+  }
+}
+
+/** @type {Watch | undefined} */
+let changeWatch;
+
+/** Starts to note changes. Call it right before input. */
+export function watch() {
+  changeWatch?.stop();
+  changeWatch = new Watch();
+  return null;
+}
+
+export function unwatch() {
+  changeWatch?.stop();
+  changeWatch = undefined;
+}
+
+/** Whether words are being revealed or taken away by an animation that is about to end. */
+function isTransitioning() {
+  return document.getAnimations().some((animation) => {
+    const effect = /** @type {KeyframeEffect} */ (animation.effect);
+    const { endTime, localTime } = effect.getComputedTiming();
+    if (animation.playState !== 'running' || Number(endTime) - Number(localTime) > 600 || effect.pseudoElement)
+      return false;
+    const frames = effect.getKeyframes();
+    const reveals =
+      /height|visibility/i.test(Object.keys(frames[0] ?? {}).join()) || Number(frames.at(-1)?.opacity) === 0;
+    return reveals && !!effect.target?.textContent?.trim();
+  });
+}
+
+/**
+ * Resolves once the document has been still for a moment.
+ * @param {number} patience how long to wait for a page that set a timer and has changed nothing yet
+ * @param {number} debounce how long to wait for such a timer in any case, as after typing
+ * @param {number} limit
+ */
+export async function quiet(patience, debounce, limit) {
+  if (!scripted) return null;
+  changeWatch ??= new Watch();
+  const seen = changeWatch;
+  const start = performance.now();
+  const drawn = nextFrame();
+  for (let first = true; ; first = false) {
+    const timers = pageTimers() > seen.timers;
+    const waitForTimer = timers ? Math.max(debounce, seen.lastChange ? 0 : patience) : 0;
+    const until = Math.max(
+      seen.lastChange + (timers ? STILL_FOR_WITH_TIMERS : STILL_FOR),
+      start + Math.max(STILL_FOR, waitForTimer),
+    );
+    const now = performance.now();
+    if (now - start > limit && now < until) {
+      for (const [node, count] of seen.counts) if (count > 5) restless.add(node);
+      return null;
+    }
+    if (now < until) await seen.change(until - now);
+    else if (now - seen.start < BUSY_WITHIN && seen.isBusy()) await seen.change(100);
+    else if (now - start < limit && isTransitioning()) await nextFrame();
+    else return null;
+    if (first) await drawn;
+  }
+}
+
+/**
+ * Resolves when a new document has loaded, or has been readable for a while,
+ * and has something to show. Reports whether it finished parsing.
+ * @param {number} parseLimit
+ * @param {number} loadLimit
+ */
+export async function loaded(parseLimit, loadLimit) {
+  if (!scripted) return true;
+  /**
+   * @param {number} ms
+   * @returns {Promise<unknown>}
+   */
+  const nextState = (ms) =>
+    new Promise((resolve) => {
+      document.addEventListener('readystatechange', resolve, { once: true });
+      later(() => resolve(null), ms);
+    });
+  if (document.readyState === 'loading') await nextState(parseLimit);
+  if (document.readyState === 'interactive') await nextState(loadLimit);
+  watch();
+  const seen = /** @type {Watch} */ (changeWatch);
+  // An application may draw nothing, or only "Loading…", until its scripts have run.
+  const isBlank = () => {
+    const body = document.body;
+    if (
+      !body ||
+      body.getElementsByTagName('*').length > 40 ||
+      body.querySelector('input, button, textarea, select, iframe, canvas, img, embed')
+    )
+      return false;
+    return !body.innerText.trim() || BUSY_WORDS.test(body.innerText);
+  };
+  while (document.scripts.length && performance.now() - seen.start < loadLimit && isBlank()) await seen.change(100);
+  return document.readyState !== 'loading';
+}
+
+/**
+ * Resolves at the next change of the document, or after ms.
+ * @param {number} ms
+ */
+export async function nextChange(ms) {
+  if (!scripted) return null;
+  const seen = new Watch();
+  await seen.change(ms);
+  seen.stop();
+  return null;
+}
+
+/** Whether the document has changed since the watch began. */
+export function hasChanged() {
+  return !!changeWatch?.lastChange;
+}

@@ -1,0 +1,86 @@
+// Finds what a scroll will move, and says where it stands.
+import { element, idOf } from './known.js';
+import { nextFrame } from './quiet.js';
+import { elementAt, nearest } from './tree.js';
+
+/**
+ * @param {Element} el
+ * @param {boolean} sideways
+ */
+export function canScroll(el, sideways) {
+  const room = sideways ? el.scrollWidth - el.clientWidth : el.scrollHeight - el.clientHeight;
+  const overflow = getComputedStyle(el)[sideways ? 'overflowX' : 'overflowY'];
+  return room > 1 && (el === document.scrollingElement || /auto|scroll/.test(overflow));
+}
+
+/**
+ * The box that scrolls around an element. With none named, that is the page,
+ * or in an application the pane in the middle of it.
+ * @param {number} id 0 for none
+ * @param {boolean} sideways
+ */
+export function scroller(id, sideways) {
+  const page = document.scrollingElement ?? document.documentElement;
+  /** @param {Element | null} from */
+  const around = (from) => nearest(from, (el) => canScroll(el, sideways));
+  const middle = elementAt(innerWidth / 2, innerHeight / 2);
+  let box = id
+    ? around(element(id))
+    : canScroll(page, sideways) && !middle?.closest(':modal, [aria-modal=true]')
+      ? page
+      : around(middle);
+  if (!box) {
+    const all = [...(id ? element(id) : page).querySelectorAll('*')].filter((el) => canScroll(el, sideways));
+    box = all.sort((a, b) => b.clientWidth * b.clientHeight - a.clientWidth * a.clientHeight)[0];
+  }
+  return idOf(box ?? page);
+}
+
+/**
+ * Where a box stands, once it has stopped.
+ * @param {number} id
+ * @param {boolean} sideways
+ */
+export async function scrollPosition(id, sideways) {
+  const el = element(id);
+  const offset = () => (sideways ? el.scrollLeft : el.scrollTop);
+  for (let last = Number.NaN, frames = 0; last !== offset() && frames < 60; frames++) {
+    last = offset();
+    await nextFrame();
+  }
+  const view = sideways ? el.clientWidth : el.clientHeight;
+  return { at: Math.abs(offset()), view, whole: sideways ? el.scrollWidth : el.scrollHeight };
+}
+
+/**
+ * A point where the wheel reaches this box and no box inside it, if there is one.
+ * @param {number} id
+ * @param {boolean} sideways
+ */
+export function wheelPoint(id, sideways) {
+  const el = element(id);
+  const isPage = el === document.scrollingElement;
+  if (!isPage) el.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' });
+  const box = isPage ? new DOMRect(0, 0, innerWidth, innerHeight) : el.getBoundingClientRect();
+  for (const share of [0.5, 0.1, 0.9, 0.01]) {
+    const point = { x: box.left + box.width * share, y: Math.max(box.top, 0) + Math.min(box.height, innerHeight) / 2 };
+    const hit = elementAt(point.x, point.y);
+    const reached = nearest(
+      hit,
+      (outer) => canScroll(outer, sideways) || outer.matches('iframe, canvas, input, select'),
+    );
+    if (hit && (reached === el || (isPage && !reached))) return point;
+  }
+  return null;
+}
+
+/**
+ * Scrolls by script, where the wheel cannot reach.
+ * @param {number} id
+ * @param {number} left
+ * @param {number} top
+ */
+export function scrollBox(id, left, top) {
+  element(id).scrollBy({ left, top, behavior: 'instant' });
+  return null;
+}

@@ -1,0 +1,145 @@
+// What a person can and cannot see.
+import { nearest, parentOf } from './tree.js';
+
+const CLEAR = /^rgba\(.*, 0\)$|\/ 0\)$/;
+const SMALLEST_TEXT = 3;
+const FAINTEST = 0.03;
+
+/** @param {string} colour */
+export function isClear(colour) {
+  return CLEAR.test(colour);
+}
+
+/**
+ * Whether el's own styles put it and all that it holds out of sight. Content
+ * that scrolling would reveal is in sight.
+ * @param {Element} el
+ * @param {CSSStyleDeclaration} style
+ * @param {string} display
+ */
+export function isTuckedAway(el, style, display) {
+  if (display === 'contents') return false;
+  if (Number(style.opacity) < FAINTEST) return !isFadingIn(el);
+  const position = style.position;
+  if (display === 'inline' && position === 'static') return false;
+  const clips = style.overflow !== 'visible' && el !== document.body && el !== document.documentElement;
+  if (!clips && position === 'static' && !el.hasAttribute('style')) return false;
+  const box = el.getBoundingClientRect();
+  if (clips && (box.width <= 1 || box.height <= 1)) return !hasEscapingChild(el, position);
+  if (/^rect\([01]px,? [01]px,? [01]px,? [01]px\)$/.test(style.clip) && position !== 'static') return true;
+  if (/^(inset\((50|100)%|circle\(0(px|%))/.test(style.clipPath)) return true;
+  if (!box.width && !box.height) return style.scale === '0' || style.transform.startsWith('matrix(0,');
+  if (!box.width || !box.height) return false;
+  if (position === 'fixed' && (box.left >= innerWidth || box.top >= innerHeight) && isPinned(el)) return true;
+  return (box.right <= 0 || box.bottom <= 0) && isBeforeStart(el, box);
+}
+
+/** @param {Element} el */
+function isFadingIn(el) {
+  return el.getAnimations().some((animation) => {
+    const last = /** @type {KeyframeEffect} */ (animation.effect).getKeyframes().at(-1);
+    return animation.playState === 'running' && Number(last?.opacity) > 0;
+  });
+}
+
+/** @param {Element} el */
+function isPinned(el) {
+  return el instanceof HTMLElement && !el.offsetParent && !el.getAnimations().length;
+}
+
+/**
+ * Positioned children are drawn outside a collapsed box that does not contain them.
+ * @param {Element} el
+ * @param {string} position
+ */
+function hasEscapingChild(el, position) {
+  return [...el.children].some((child) => {
+    const own = getComputedStyle(child).position;
+    return own === 'fixed' || (own === 'absolute' && position === 'static');
+  });
+}
+
+/**
+ * Whether the box lies left of or above all that can be scrolled to.
+ * @param {Element} el
+ * @param {DOMRect} box
+ */
+function isBeforeStart(el, box) {
+  let { right, bottom } = box;
+  for (let outer = parentOf(el); outer; outer = parentOf(outer)) {
+    right += outer.scrollLeft;
+    bottom += outer.scrollTop;
+    const style = getComputedStyle(outer);
+    // These scroll from the far end, so their content has negative offsets.
+    const reversed = style.direction === 'rtl' || style.flexDirection.endsWith('reverse');
+    if (reversed && (outer.scrollWidth > outer.clientWidth || (bottom <= 0 && outer.scrollHeight > outer.clientHeight)))
+      return false;
+  }
+  return right <= 0 || bottom <= 0;
+}
+
+/**
+ * Whether the text directly inside el can be read.
+ * @param {Element} el
+ * @param {CSSStyleDeclaration} style
+ */
+export function isLegible(el, style) {
+  if (style.visibility !== 'visible' || Number.parseFloat(style.fontSize) < SMALLEST_TEXT) return false;
+  const colour = style.color;
+  if (isClear(colour)) return !!nearest(el, (outer) => getComputedStyle(outer).backgroundClip === 'text');
+  const styled = el.hasAttribute('style');
+  if ((styled || el.hasAttribute('class')) && Number.parseFloat(style.textIndent) <= -999) return false;
+  return !(styled || colour === 'rgb(255, 255, 255)') || !blendsIn(el, colour);
+}
+
+/**
+ * Whether text of this colour certainly lies on the same colour.
+ * @param {Element} el
+ * @param {string} colour
+ */
+function blendsIn(el, colour) {
+  for (let /** @type {Element | null} */ outer = el; outer; outer = parentOf(outer)) {
+    const style = getComputedStyle(outer);
+    if (style.backgroundImage !== 'none' || style.textShadow !== 'none' || outer instanceof SVGElement) return false;
+    if (getComputedStyle(outer, '::before').content !== 'none' || style.colorScheme.includes('dark')) return false;
+    if (!isClear(style.backgroundColor)) return style.backgroundColor === colour && !liesOverPicture(el, outer);
+    if (style.position !== 'static') return false;
+  }
+  return colour === 'rgb(255, 255, 255)' && self === top && !liesOverPicture(el, document.documentElement);
+}
+
+/**
+ * @param {Element} el
+ * @param {Element} ground
+ */
+function liesOverPicture(el, ground) {
+  const box = el.getBoundingClientRect();
+  return [...ground.querySelectorAll('img, video, canvas, svg')].some((picture) => {
+    const other = picture.getBoundingClientRect();
+    return other.left < box.right && other.right > box.left && other.top < box.bottom && other.bottom > box.top;
+  });
+}
+
+/**
+ * Whether el is drawn with some size, whatever lies over it.
+ * @param {Element} el
+ */
+export function isDrawn(el) {
+  if (!el.checkVisibility({ visibilityProperty: true })) return false;
+  const box = el.getBoundingClientRect();
+  return box.width > 1 && box.height > 1;
+}
+
+/**
+ * Whether a person could see el, its ancestors considered.
+ * @param {Element} el
+ */
+export function isInSight(el) {
+  return (
+    isDrawn(el) &&
+    !nearest(el, (outer) => {
+      const style = getComputedStyle(outer);
+      return isTuckedAway(outer, style, style.display);
+    })
+  );
+}

@@ -1,0 +1,133 @@
+// The page as it is drawn: light DOM, slots and shadow roots as one tree.
+//
+// These scripts run in an isolated world, joined into one scope, so their
+// top-level names must differ. The broker can call every exported function.
+
+/** Closed shadow roots by host, as the broker finds them. @type {WeakMap<Element, ShadowRoot>} */
+export const closedRoots = new WeakMap();
+
+/** The shadow roots that the last walk entered. @type {Set<ShadowRoot>} */
+export const shadowRoots = new Set();
+
+/** An action that cannot be done. The broker turns its kind into words. */
+export class Refusal extends Error {
+  /**
+   * @param {string} kind
+   * @param {string} [shown] what the page has there
+   */
+  constructor(kind, shown = '') {
+    super(kind);
+    this.shown = shown;
+  }
+}
+
+/** @param {Element} el */
+export function shadowOf(el) {
+  return el.shadowRoot ?? closedRoots.get(el) ?? null;
+}
+
+/**
+ * @param {Node} node
+ * @returns {Element | null}
+ */
+export function parentOf(node) {
+  const parent = node.parentNode;
+  if (parent instanceof ShadowRoot) return parent.host;
+  if (!(parent instanceof Element)) return null;
+  const root = shadowOf(parent);
+  if (!root) return parent;
+  // assignedSlot is null when the root is closed.
+  return [...root.querySelectorAll('slot')].find((slot) => slot.assignedNodes().includes(node)) ?? parent;
+}
+
+/**
+ * @param {Element} el
+ * @returns {Iterable<Node>}
+ */
+export function childrenOf(el) {
+  const assigned = el instanceof HTMLSlotElement ? el.assignedNodes() : [];
+  return assigned.length ? assigned : (shadowOf(el) ?? el).childNodes;
+}
+
+/**
+ * The nearest of el and its ancestors that matches.
+ * @param {Element | null} el
+ * @param {string | ((el: Element) => boolean)} test
+ */
+export function nearest(el, test) {
+  for (; el; el = parentOf(el)) if (typeof test === 'string' ? el.matches(test) : test(el)) return el;
+  return null;
+}
+
+/**
+ * @param {Element} outer
+ * @param {Element | null} inner
+ */
+export function holds(outer, inner) {
+  return nearest(inner, (el) => el === outer) !== null;
+}
+
+/**
+ * Every element below root that matches, in drawing order.
+ * @param {Element} root
+ * @param {string} selector
+ * @param {Element[]} [found]
+ */
+export function below(root, selector, found = []) {
+  for (const child of childrenOf(root)) {
+    if (!(child instanceof Element)) continue;
+    if (child.matches(selector)) found.push(child);
+    below(child, selector, found);
+  }
+  return found;
+}
+
+/**
+ * The elements that an attribute such as aria-controls names.
+ * @param {Element} el
+ * @param {string} attribute
+ */
+export function named(el, attribute) {
+  const root = /** @type {Document | ShadowRoot} */ (el.getRootNode());
+  return (el.getAttribute(attribute)?.split(/\s+/) ?? []).flatMap((id) => root.getElementById?.(id) ?? []);
+}
+
+export function focused() {
+  let el = document.activeElement;
+  for (let inner = el; inner; inner = shadowOf(inner)?.activeElement ?? null) el = inner;
+  return el;
+}
+
+/**
+ * @param {number} x
+ * @param {number} y
+ */
+export function elementAt(x, y) {
+  let el = document.elementFromPoint(x, y);
+  for (;;) {
+    const inner = el && shadowOf(el)?.elementFromPoint(x, y);
+    if (!el || !inner || inner === el || holds(inner, el)) return el;
+    el = inner;
+  }
+}
+
+/** @param {string} text */
+export function squeeze(text) {
+  return text.replace(/\s+/g, ' ').trim();
+}
+
+/**
+ * @param {string} text
+ * @param {number} limit
+ */
+export function clip(text, limit) {
+  return text.length > limit ? `${text.slice(0, limit)}…` : text;
+}
+
+/**
+ * Every match in the document and in the shadow roots of the last walk.
+ * @param {string} selector
+ */
+export function everywhere(selector) {
+  return [document, ...shadowRoots].flatMap((root) => [...root.querySelectorAll(selector)]);
+}

@@ -1,0 +1,400 @@
+// Walks the drawn tree once and lists what a person would see and could operate.
+import { considerHost, listening } from './discover.js';
+import { conditionOf, isTextField } from './fields.js';
+import { know } from './known.js';
+import { BREAK, isWordy, joinShort, spanOf } from './lines.js';
+import { contentOf, hintOf, LONGEST_NAME, labelsOf, NAMED_BY_CONTENT, nameOf, roleOf } from './names.js';
+import { isDrawn, isInSight, isLegible, isTuckedAway } from './sight.js';
+import { childrenOf, clip, focused, holds, shadowOf, shadowRoots, squeeze } from './tree.js';
+
+/** @import { Piece } from './lines.js' */
+
+const MOST_ELEMENTS = 1_000_000;
+const DEEPEST = 600;
+const UNREAD = new Set(
+  'script style head template noscript datalist option optgroup title desc defs symbol map'.split(' '),
+);
+const FLOATING = /^(listbox|menu|tooltip|alert|status|dialog)$/;
+const NESTED = 'a[href], button, input, select, textarea, [role]:not([role=img], [role=presentation], [role=none])';
+
+// What an element passes down to its children.
+const JOINED = 1; // blocks continue the line
+const MUTED = 2; // the text is already in a control's name
+const POINTER = 4;
+const IN_NAV = 8;
+const IN_ROW = 16;
+const DELEGATED = 32; // the parent listens for clicks on its items
+
+export class Walk {
+  /** @type {Piece[]} */
+  out = [];
+  /** @type {{el: Element, from: number, to: number, modal: boolean}[]} */
+  layers = [];
+  elements = 0;
+  depth = 0;
+  cutShort = false;
+
+  /**
+   * @param {Element} el
+   * @param {number} inherited
+   */
+  visit(el, inherited) {
+    const tag = el.localName;
+    if (UNREAD.has(tag)) return;
+    if (++this.elements > MOST_ELEMENTS || this.depth > DEEPEST) {
+      this.cutShort = true;
+      return;
+    }
+    if (tag === 'br') {
+      this.out.push(inherited & JOINED ? ' ' : BREAK);
+      return;
+    }
+    const style = getComputedStyle(el);
+    const display = style.display;
+    const plain = !el.hasAttributes();
+    if (!plain && el.hasAttribute('inert')) return;
+    const stated = plain ? null : el.getAttribute('role');
+    const role = roleOf(el, tag, stated);
+    if (display === 'none' || isTuckedAway(el, style, display) || (role && style.visibility !== 'visible')) {
+      if (role && standsForSomethingSeen(el, role)) this.control(el, role, nameOf(el, role));
+      return;
+    }
+    const inline =
+      display.startsWith('inline') || display === 'contents' || display.startsWith('ruby') || display === 'math';
+    const edge = inline
+      ? display === 'inline' || display === 'contents'
+        ? ''
+        : ' '
+      : inherited & JOINED
+        ? ' '
+        : BREAK;
+    const from = this.out.length;
+    if (edge !== '') this.out.push(edge);
+    this.depth++;
+    if (role) this.operable(el, role, style, inherited);
+    else this.content(el, tag, stated, style, display, inherited);
+    this.depth--;
+    if (edge !== '') this.out.push(edge);
+    if (!plain || tag === 'dialog') this.noteLayer(el, stated, from);
+  }
+
+  /**
+   * @param {Element} el
+   * @param {string | null} stated
+   * @param {number} from
+   */
+  noteLayer(el, stated, from) {
+    const modal = el.localName === 'dialog' ? el.matches(':modal') : el.getAttribute('aria-modal') === 'true';
+    if (modal ? isWordy(this.out, from) : stated && FLOATING.test(stated))
+      this.layers.push({ el, from, to: this.out.length, modal });
+  }
+
+  /**
+   * @param {Element} el
+   * @param {string} role
+   * @param {string} name
+   * @returns {Piece}
+   */
+  piece(el, role, name) {
+    const known = know(el, role, name);
+    let [value, state] = role === 'link' ? [el.getAttribute('href') ?? '', linkState(el)] : conditionOf(el, role, name);
+    const hint = name || value.trim().length * Number(role !== 'link') ? '' : hintOf(el);
+    if (hint) state = `(${hint}) ${state}`;
+    return { known, name, value, state };
+  }
+
+  /**
+   * @param {Element} el
+   * @param {string} role
+   * @param {string} name
+   */
+  control(el, role, name) {
+    this.out.push(this.piece(el, role, name));
+  }
+
+  /**
+   * @param {Element} el
+   * @param {string} role
+   * @param {CSSStyleDeclaration} style
+   * @param {number} inherited
+   */
+  operable(el, role, style, inherited) {
+    const name = nameOf(el, role);
+    const byContent = NAMED_BY_CONTENT.has(role);
+    const overflows = byContent && name.length > LONGEST_NAME;
+    this.control(el, role, name);
+    if (isTextField(el) || role === 'select' || (role === 'textbox' && !byContent)) return;
+    const stated = el.hasAttribute('aria-label') || el.hasAttribute('aria-labelledby');
+    if (!el.firstElementChild && !overflows && !stated && (byContent || role === 'combobox') && !shadowOf(el)) return;
+    // The words on a control are shown again only where its name leaves them out.
+    const said = byContent ? !overflows && (!stated || saysAll(name, el)) : role === 'combobox';
+    if (said && !el.querySelector(NESTED) && !shadowOf(el)) return;
+    this.children(el, style, (inherited & ~DELEGATED) | POINTER | (said && role !== 'treeitem' ? MUTED : 0), said);
+  }
+
+  /**
+   * @param {Element} el
+   * @param {string} tag
+   * @param {string | null} stated
+   * @param {CSSStyleDeclaration} style
+   * @param {string} display
+   * @param {number} inherited
+   */
+  content(el, tag, stated, style, display, inherited) {
+    const out = this.out;
+    if (tag === 'iframe' || tag === 'frame') {
+      if (isDrawn(el))
+        out.push(BREAK, { known: know(el, 'frame', ''), name: nameOf(el, 'frame'), value: '', state: '' }, BREAK);
+      return;
+    }
+    const pointer = style.cursor === 'pointer';
+    let flags = (inherited & ~(POINTER | DELEGATED)) | (pointer ? POINTER : 0);
+    const handled = listening.has(el) || el.hasAttribute('onclick') || el.getAttribute('draggable') === 'true';
+    const looksClickable = (pointer && !(inherited & POINTER)) || (inherited & DELEGATED) !== 0;
+    const isList = handled && !pointer && hasLikeItems(el);
+    if (isList || (inherited & DELEGATED && tag === 'tbody')) flags |= DELEGATED;
+    const label = tag === 'label' ? /** @type {HTMLLabelElement} */ (el).control : null;
+    if (label && isNamedBy(label, el)) flags |= MUTED;
+
+    const isRow =
+      (tag === 'tr' || stated === 'row') && !(inherited & IN_ROW) && !el.querySelector('table, h1, h2, h3, iframe');
+    const heading = /^h[1-6]$/.test(tag) ? Number(tag[1]) : stated === 'heading' ? Number(el.ariaLevel) || 2 : 0;
+    if (isRow) {
+      out.push(BREAK, { mark: '| ' });
+      flags |= JOINED | IN_ROW;
+    } else if (heading && !(inherited & IN_ROW)) {
+      out.push(BREAK, { mark: `${'#'.repeat(Math.min(heading, 6))} ` });
+      flags |= JOINED;
+    } else if (tag === 'nav' || stated === 'navigation') {
+      if (!(inherited & (IN_NAV | JOINED))) out.push({ mark: 'nav: ', lasts: true });
+      flags |= IN_NAV;
+    } else if (tag === 'dialog' || stated === 'dialog' || stated === 'alertdialog' || stated === 'alert') {
+      out.push({ mark: `${stated ?? tag}: `, lasts: true });
+    } else if (tag === 'li' && el.parentElement instanceof HTMLOListElement && style.listStyleType === 'decimal') {
+      out.push({ mark: `${this.ordinal(/** @type {HTMLLIElement} */ (el))}. `, lasts: true });
+    } else if (tag === 'del' || tag === 's') out.push('~~');
+
+    const from = out.length;
+    if (
+      tag === 'img' ||
+      tag === 'canvas' ||
+      tag === 'video' ||
+      tag === 'progress' ||
+      tag === 'meter' ||
+      stated === 'img' ||
+      stated === 'progressbar'
+    ) {
+      if (!(inherited & MUTED) && style.visibility === 'visible') out.push(describePicture(el, stated ?? tag));
+    } else {
+      if (!shadowOf(el)) considerHost(el, tag);
+      if (display !== 'inline' && !isRow && scrolls(el, style))
+        out.push({ known: know(el, 'group', ''), name: nameOf(el, 'group'), value: '', state: 'scrolls' });
+      if (display === 'inline' || !el.hasAttributes() || style.contentVisibility !== 'hidden')
+        this.children(el, style, flags, false, stated);
+    }
+    if (
+      (looksClickable || (handled && !isList)) &&
+      !label &&
+      !(flags & DELEGATED) &&
+      tag !== 'body' &&
+      tag !== 'html' &&
+      tag !== 'form'
+    ) {
+      if (style.visibility === 'visible' && (handled || !(inherited & MUTED)))
+        this.clickable(el, from, looksClickable || pointer, isRow);
+    }
+    if (tag === 'del' || tag === 's') out.push('~~');
+    if (inherited & IN_ROW && (tag === 'td' || tag === 'th' || /cell$|header$/.test(stated ?? ''))) out.push(' | ');
+    if (isRow || (heading && !(inherited & IN_ROW))) out.push(BREAK);
+    else if (inherited & IN_NAV && (tag === 'ul' || tag === 'ol')) joinShort(out, from, el.childElementCount, 1000);
+    else if (display.endsWith('flex') && !(flags & JOINED) && style.flexDirection === 'row')
+      joinShort(out, from, el.childElementCount, 160);
+    if (flags & IN_NAV || stated || tag === 'dialog' || tag === 'li') out.push({ mark: '' });
+  }
+
+  /** @type {WeakMap<Element, number>} */
+  ordinals = new WeakMap();
+
+  /** @param {HTMLLIElement} item */
+  ordinal(item) {
+    const list = /** @type {HTMLOListElement} */ (item.parentElement);
+    const n = item.value || (this.ordinals.get(list) ?? list.start - 1) + 1;
+    this.ordinals.set(list, n);
+    return n;
+  }
+
+  /**
+   * Makes a control of an element with no role, now that its content is known.
+   * @param {Element} el
+   * @param {number} from where its content starts
+   * @param {boolean} looksClickable
+   * @param {boolean} isRow
+   */
+  clickable(el, from, looksClickable, isRow) {
+    const { text, controls } = spanOf(this.out, from, 600);
+    if (!controls && !isRow && text.length <= 120) {
+      if (!text && !isDrawn(el)) return;
+      const name = text.replace(/^\(\w+: (.*)\)$/, '$1') || nameOf(el, 'clickable');
+      this.out.splice(from, Infinity, this.piece(el, 'clickable', name));
+    } else if (
+      text &&
+      (looksClickable || (text.length < 600 && (!controls || isRow || el.matches('li, [onclick], [draggable]'))))
+    ) {
+      // A listener on a big container is delegation, not a control.
+      while (this.out[from] === BREAK) from++;
+      this.out.splice(
+        from,
+        0,
+        { known: know(el, 'clickable', ''), name: squeeze(el.ariaLabel ?? ''), value: '', state: '' },
+        ' ',
+      );
+    }
+  }
+
+  /**
+   * @param {Element} el
+   * @param {CSSStyleDeclaration} style
+   * @param {number} flags
+   * @param {boolean} said whether the text directly inside is already in a name
+   * @param {string | null} [stated]
+   */
+  children(el, style, flags, said, stated) {
+    const root = shadowOf(el);
+    if (root) shadowRoots.add(root);
+    const listed = root || el.localName === 'slot' ? [...childrenOf(el)] : orderedChildren(el, stated);
+    /** @type {boolean | undefined} */
+    let legible = flags & MUTED || said ? false : undefined;
+    for (let i = 0, node = listed ? listed[0] : el.firstChild; node; node = listed ? listed[++i] : node.nextSibling) {
+      const type = node.nodeType;
+      if (type === Node.ELEMENT_NODE) this.visit(/** @type {Element} */ (node), flags);
+      if (type !== Node.TEXT_NODE) continue;
+      const text = node.nodeValue ?? '';
+      const blank = !/\S/.test(text);
+      if (!blank) legible ??= isLegible(el, style);
+      if (!blank && !legible) continue;
+      if (!(flags & JOINED) && text.includes('\n') && style.whiteSpaceCollapse !== 'collapse') this.preformatted(text);
+      else this.out.push(blank ? ' ' : text);
+    }
+  }
+
+  /** @param {string} text */
+  preformatted(text) {
+    for (const [i, line] of text.split('\n').entries()) {
+      if (i) this.out.push(BREAK, { mark: (line.match(/^[ \t]*/)?.[0] ?? '').replaceAll('\t', '  ').slice(0, 40) });
+      this.out.push(line);
+    }
+  }
+
+  /** What was found, less what is behind a modal. */
+  inFront() {
+    const modals = this.layers.filter((layer) => layer.modal);
+    const modal = modals.find((layer) => holds(layer.el, focused())) ?? modals.at(-1);
+    if (!modal) return this.out;
+    const shown = this.out.slice(modal.from, modal.to);
+    if (modal.el.matches(':modal')) return shown;
+    // A dialog's dropdowns and messages are often drawn at the end of the body.
+    const later = this.layers.filter((layer) => layer.from >= modal.to);
+    const outermost = later.filter(
+      (layer) => !later.some((other) => other !== layer && other.from <= layer.from && other.to >= layer.to),
+    );
+    return shown.concat(outermost.flatMap((layer) => [BREAK, ...this.out.slice(layer.from, layer.to)]));
+  }
+}
+
+/**
+ * The children to walk, where they are not simply those of the DOM.
+ * @param {Element} el
+ * @param {string | null} [stated]
+ * @returns {Node[] | null}
+ */
+function orderedChildren(el, stated) {
+  if (el.localName === 'details' && !el.hasAttribute('open'))
+    return [...el.querySelectorAll(':scope > summary')].slice(0, 1);
+  // A virtual grid keeps its rows and cells in any order, and says where each belongs.
+  const index = stated === 'rowgroup' ? 'aria-rowindex' : stated === 'row' ? 'aria-colindex' : '';
+  if (!index || !el.firstElementChild?.hasAttribute(index)) return null;
+  return [...el.children].sort((a, b) => Number(a.getAttribute(index)) - Number(b.getAttribute(index)));
+}
+
+/**
+ * Pages hide native inputs and draw their own on a label or beneath them.
+ * @param {Element} el
+ * @param {string} role
+ */
+function standsForSomethingSeen(el, role) {
+  if (role === 'file') return true;
+  if (!(el instanceof HTMLInputElement || el instanceof HTMLSelectElement)) return false;
+  const isToggle = /^(checkbox|radio)$/.test(el.type);
+  if (isToggle && labelsOf(el).some(isInSight)) return true;
+  if (el.ariaHidden === 'true' || !el.checkVisibility({ visibilityProperty: true })) return false;
+  if (role === 'combobox' || role === 'slider') return true;
+  const isOverlay = isToggle || role === 'select' || el.autocomplete === 'one-time-code';
+  return isOverlay && isDrawn(el) && el.getBoundingClientRect().right > 0;
+}
+
+/**
+ * Whether the control is in the outline with this label's words as its name.
+ * @param {Element} control
+ * @param {Element} label
+ */
+function isNamedBy(control, label) {
+  const role = roleOf(control);
+  if (
+    !role ||
+    !(isInSight(control) || (standsForSomethingSeen(control, role) && control.parentElement?.checkVisibility()))
+  )
+    return false;
+  const words = squeeze(contentOf(label, control));
+  return words.length <= LONGEST_NAME && nameOf(control, role).includes(words);
+}
+
+/**
+ * @param {string} name
+ * @param {Element} el
+ */
+function saysAll(name, el) {
+  const words = squeeze(el.textContent ?? '').toLowerCase();
+  return !/[\p{L}\p{N}]/u.test(words) || name.toLowerCase().includes(words);
+}
+
+/** @param {Element} el */
+function hasLikeItems(el) {
+  const [first, second] = [el.firstElementChild, el.firstElementChild?.nextElementSibling];
+  if (/^(ul|ol|table|tbody)$/.test(el.localName)) return true;
+  return (
+    !!first &&
+    first.localName === second?.localName &&
+    first.className === second.className &&
+    el.childElementCount > 2 &&
+    !el.matches('li, tr')
+  );
+}
+
+/**
+ * @param {Element} el
+ * @param {CSSStyleDeclaration} style
+ */
+function scrolls(el, style) {
+  if (!el.firstElementChild || el.localName === 'html' || !/auto|scroll/.test(style.overflowY)) return false;
+  return el.scrollHeight > el.clientHeight + 40 && el.localName !== 'body';
+}
+
+/** @param {Element} el */
+function linkState(el) {
+  if (el.attributes.length < 2) return '';
+  if (el.ariaDisabled === 'true') return 'disabled';
+  if (el.ariaExpanded === 'true') return 'expanded';
+  return el.ariaCurrent && el.ariaCurrent !== 'false' ? 'current' : '';
+}
+
+/**
+ * @param {Element} el
+ * @param {string} kind
+ */
+function describePicture(el, kind) {
+  const amount =
+    'value' in el && 'max' in el ? `${el.value} of ${el.max}` : (el.ariaValueText ?? el.ariaValueNow ?? '');
+  const words = clip(squeeze(`${nameOf(el, 'img')} ${amount}`), LONGEST_NAME);
+  if (words) return ` (${kind === 'img' ? 'image' : kind}: ${words}) `;
+  return kind === 'canvas' || kind === 'video' || kind === 'progressbar' ? ` (${kind}) ` : '';
+}

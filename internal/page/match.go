@@ -1,0 +1,166 @@
+package page
+
+import (
+	"cmp"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/agnivade/levenshtein"
+	"golang.org/x/text/unicode/norm"
+)
+
+// A verdict says how a field's value compares with the one that it was given.
+type verdict int
+
+const (
+	same verdict = iota
+	reformatted
+	different
+)
+
+// mostAdded is how many letters and digits a mask may add, as in "+47" or ".00 kr".
+const mostAdded = 4
+
+var (
+	amount      = regexp.MustCompile(`^[-+]?\d*[.,]?\d+$`)
+	shownAmount = regexp.MustCompile(`^\D{0,4}?([-−]?)\D{0,3}?(\d[\d.,'’\s\x{a0}\x{202f}]*)\D{0,4}$`)
+	decimals    = regexp.MustCompile(`^\d+[.,]\d{1,2}$`)
+)
+
+// compare tells a value that a page has reformatted from one that it has lost part of.
+func compare(wanted, got string) verdict {
+	squeeze := func(s string) string { return strings.Join(strings.Fields(norm.NFC.String(s)), " ") }
+	if wanted, got = squeeze(wanted), squeeze(got); wanted == got {
+		return same
+	}
+	if letters(wanted) == "" && letters(got) == "" && (wanted == "" || strings.Contains(got, wanted)) {
+		return reformatted // the bare outline of a mask
+	}
+	if shown := shownAmount.FindStringSubmatch(got); shown != nil && amount.MatchString(wanted) {
+		if isAmount(wanted, shown[1], shown[2]) {
+			return reformatted
+		}
+		if strings.ContainsAny(wanted, "-.,") || decimals.MatchString(strings.TrimSpace(shown[2])) || (len(wanted) < 7 && letters(wanted) != letters(got)) {
+			return different
+		}
+	}
+	// Only numbers and codes have separators to spare.
+	spare := " "
+	if strings.ContainsAny(wanted, "0123456789") && !strings.ContainsAny(wanted, "@") && strings.ToUpper(wanted) == wanted {
+		spare = " ()-./+,:"
+	}
+	rest := strings.ToLower(got)
+	for _, r := range strings.ToLower(wanted) {
+		if strings.ContainsRune(spare, r) {
+			continue
+		}
+		_, after, found := strings.Cut(rest, string(r))
+		if !found {
+			return different
+		}
+		rest = after
+	}
+	if wanted == "" || len(letters(got))-len(letters(wanted)) > mostAdded || !strings.Contains(letters(got), letters(wanted)) {
+		return different
+	}
+	return reformatted
+}
+
+// isAmount reports whether digits, with either decimal mark, are the number wanted.
+func isAmount(wanted, sign, digits string) bool {
+	number, _ := strconv.ParseFloat(strings.ReplaceAll(wanted, ",", "."), 64)
+	for _, mark := range ".," {
+		plain := strings.Map(func(r rune) rune {
+			switch {
+			case r == mark:
+				return '.'
+			case unicode.IsDigit(r):
+				return r
+			}
+			return -1
+		}, digits)
+		// The other mark groups thousands, so three digits follow it.
+		_, afterGroup, grouped := strings.Cut(digits, strings.Trim(".,", string(mark)))
+		if grouped && len(letters(strings.FieldsFunc(afterGroup+" ", func(r rune) bool { return r == '.' || r == ',' })[0])) != 3 {
+			continue
+		}
+		if shown, err := strconv.ParseFloat(plain, 64); err == nil && shown == math.Abs(number) && (sign != "") == (number < 0) && len(wanted) < 16 {
+			return true
+		}
+	}
+	return false
+}
+
+// letters keeps the letters and digits of text, in lower case and without accents.
+func letters(text string) string { return strings.Join(words(text), "") }
+
+func words(text string) []string {
+	bare := strings.Map(func(r rune) rune {
+		if unicode.Is(unicode.Mn, r) {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, norm.NFD.String(text))
+	return strings.FieldsFunc(bare, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+}
+
+// An option is one choice of a select, list or radio group.
+type option struct {
+	ID       int    `json:"id"`
+	Label    string `json:"label"`
+	Value    string `json:"value"`
+	Selected bool   `json:"selected"`
+	Disabled bool   `json:"disabled"`
+}
+
+// match returns the options that fit wanted best. exact is false if they only
+// contain it as whole words, as "Norway (+47)" does "Norway".
+func match(options []option, wanted string) (found []option, exact bool) {
+	plain := strings.Join(strings.Fields(wanted), " ")
+	phrase := " " + strings.Join(words(wanted), " ") + " "
+	spaced := func(o option) string { return " " + strings.Join(words(o.Label), " ") + " " }
+	tests := []func(option) bool{
+		func(o option) bool { return o.Label == plain },
+		func(o option) bool { return strings.EqualFold(strings.Join(strings.Fields(o.Label), " "), plain) },
+		func(o option) bool { return o.Value == wanted && (wanted != "" || o.ID == 0) && !amount.MatchString(o.Label) },
+		func(o option) bool { return phrase != "  " && strings.Contains(spaced(o), phrase) && !strings.ContainsAny(wanted, "+#") },
+	}
+	for i, fits := range tests {
+		for _, o := range options {
+			if fits(o) {
+				found = append(found, o)
+			}
+		}
+		if len(found) > 0 {
+			return found, i < len(tests)-1
+		}
+	}
+	return nil, false
+}
+
+const nearShown = 8
+
+// nearest returns the labels most like wanted.
+func nearest(options []option, wanted string) []string {
+	target := []rune(letters(wanted))
+	target = target[:min(len(target), 100)]
+	distances := map[string]int{}
+	var labels []string
+	for _, o := range options {
+		if _, seen := distances[o.Label]; seen || o.Label == "" {
+			continue
+		}
+		label := []rune(letters(o.Label))
+		distances[o.Label] = levenshtein.ComputeDistance(string(target), string(label[:min(len(label), len(target))]))
+		if strings.Contains(string(label), string(target)) {
+			distances[o.Label] = 0
+		}
+		labels = append(labels, o.Label)
+	}
+	slices.SortStableFunc(labels, func(a, b string) int { return cmp.Compare(distances[a], distances[b]) })
+	return labels[:min(len(labels), nearShown)]
+}

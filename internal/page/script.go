@@ -1,0 +1,153 @@
+package page
+
+import (
+	"context"
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"regexp"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/chromedp/cdproto/runtime"
+
+	"tabrein/internal/cdp"
+	"tabrein/internal/fault"
+	"tabrein/internal/outline"
+)
+
+//go:embed js/*.js
+var scripts embed.FS
+
+// bundle joins the page scripts into one expression, whose value has every
+// exported function as a method. They are modules only for the type checker.
+var bundle = sync.OnceValue(func() string {
+	var source strings.Builder
+	names, _ := fs.Glob(scripts, "js/*.js")
+	for _, name := range names {
+		text, _ := scripts.ReadFile(name)
+		source.Write(text)
+	}
+	var exported []string
+	for _, match := range regexp.MustCompile(`(?m)^export (?:async )?function (\w+)`).FindAllStringSubmatch(source.String(), -1) {
+		exported = append(exported, match[1])
+	}
+	code := regexp.MustCompile(`(?m)^import [^;]+;\r?\n|^export |^\s*(?://|/\*\*\r?$|\* |\*/\r?$).*\n`).ReplaceAllString(source.String(), "")
+	return "(() => { 'use strict';\n" + code + "\nreturn {Refusal, " + strings.Join(exported, ", ") + "}; })()"
+})
+
+const invoke = `async function (name, args) {
+	try { return {value: await this[name](...args)} }
+	catch (e) { if (e instanceof this.Refusal) return {refusal: e.message, shown: e.shown}; throw e }
+}`
+
+var errGone = fault.New(fault.StaleRef, "that element is no longer on the page", "Use a ref from what is there now.")
+
+// refusals words each kind of a page script's Refusal.
+var refusals = map[string]*fault.Error{
+	"gone":        errGone,
+	"changed":     fault.New(fault.StaleRef, "that element has changed since you saw it, so nothing was done", "Check what it is now, and repeat the call if it is still what you want."),
+	"disabled":    fault.New(fault.Disabled, "that control is disabled", "Do what the page needs first, such as filling a required field."),
+	"covered":     fault.New(fault.Covered, "something lies over that element", "Close or finish what is shown here, then try again."),
+	"unseen":      fault.New(fault.Covered, "that element is hidden or cannot be brought into view", "Take a snapshot, and open the menu or section that holds it."),
+	"unfocusable": fault.New(fault.NotEditable, "that element does not take the focus", "Click it, then type or press without a ref."),
+	"range":       fault.New(fault.ValueMismatch, "that value is not one that the slider can take", "Give a number in its range."),
+	"format":      fault.New(fault.InvalidInput, "the value does not suit this kind of field", "Write it like 2027-03-04 (date), 14:30 (time), 2027-03-04T14:30, 2027-03 (month), 2027-W09 or #336699."),
+}
+
+// ask calls an exported function of the page scripts in a document.
+func ask[T any](ctx context.Context, d *document, name string, args ...any) (T, error) {
+	return askWithin[T](ctx, d, frozenAfter, name, args...)
+}
+
+func askWithin[T any](ctx context.Context, d *document, limit time.Duration, name string, args ...any) (T, error) {
+	var out struct {
+		Value   T      `json:"value"`
+		Refusal string `json:"refusal"`
+		Shown   string `json:"shown"`
+	}
+	result, err := d.evaluate(ctx, limit, d.invocation(name, args))
+	if err != nil {
+		return out.Value, err
+	}
+	if err := cdp.Decode(result.Value, &out); err != nil {
+		return out.Value, fmt.Errorf("reading the result of %s: %w", name, err)
+	}
+	if refusal := refusals[out.Refusal]; refusal != nil && out.Shown != "" {
+		return out.Value, refusal.Showing(outline.Defang(out.Shown))
+	} else if refusal != nil {
+		return out.Value, refusal
+	}
+	return out.Value, nil
+}
+
+// do is ask for a function with no result.
+func (d *document) do(ctx context.Context, name string, args ...any) error {
+	_, err := ask[any](ctx, d, name, args...)
+	return err
+}
+
+// tell is do without the wait.
+func (d *document) tell(ctx context.Context, name string, args ...any) {
+	cdp.Send(ctx, d.session, runtime.CallFunctionOn, d.invocation(name, args))
+}
+
+func (d *document) invocation(name string, args []any) runtime.CallFunctionOnParams {
+	return runtime.CallFunctionOnParams{
+		FunctionDeclaration: invoke,
+		Arguments:           []*runtime.CallArgument{argument(name), argument(args)},
+		ReturnByValue:       new(true),
+		AwaitPromise:        new(true),
+		ObjectID:            d.scripts,
+	}
+}
+
+// argument takes the plain values that this package passes, which always encode.
+func argument(v any) *runtime.CallArgument {
+	data, _ := cdp.Encode(v)
+	return &runtime.CallArgument{Value: data}
+}
+
+// handle returns a reference to the object that an exported function returns.
+func (d *document) handle(ctx context.Context, name string, args ...any) (runtime.RemoteObjectID, error) {
+	result, err := d.evaluate(ctx, frozenAfter, runtime.CallFunctionOnParams{
+		FunctionDeclaration: `function (name, args) { try { return this[name](...args) } catch { return null } }`,
+		Arguments:           []*runtime.CallArgument{argument(name), argument(args)},
+		ObjectID:            d.scripts,
+		ObjectGroup:         scratch,
+	})
+	if err != nil {
+		return "", err
+	}
+	if result.ObjectID == "" {
+		return "", errGone
+	}
+	return result.ObjectID, nil
+}
+
+func (d *document) evaluate(ctx context.Context, limit time.Duration, params runtime.CallFunctionOnParams) (*runtime.RemoteObject, error) {
+	reply, err := answer(ctx, d.page, limit, cdp.Send(ctx, d.session, runtime.CallFunctionOn, params))
+	if _, refused := errors.AsType[*cdp.Error](err); refused {
+		// Chrome has many words for a document that has been replaced.
+		d.gone = true
+		return nil, errGone
+	}
+	if err != nil {
+		return nil, err
+	}
+	return reply.Result, thrown(reply.ExceptionDetails)
+}
+
+func thrown(details *runtime.ExceptionDetails) error {
+	switch {
+	case details == nil:
+		return nil
+	case details.Exception != nil && details.Exception.Description != "":
+		return errors.New(details.Exception.Description)
+	case details.Exception != nil && details.Exception.Value != nil:
+		return errors.New(string(details.Exception.Value))
+	}
+	return errors.New(details.Text)
+}

@@ -1,0 +1,144 @@
+package page
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	proto "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/network"
+
+	"tabrein/internal/cdp"
+	"tabrein/internal/site"
+)
+
+const (
+	ownSiteWait   = 8 * time.Second
+	otherSiteWait = 2 * time.Second
+	// Chrome never reports the end of a body that the page does not read.
+	bodyWait = time.Second
+	// A path that is asked for more often than this in one action is being polled.
+	repeatsAwaited = 2
+	mostTracked    = 2000
+)
+
+// traffic is the requests of one document that an action may have to wait for.
+type traffic struct {
+	watched  bool                 // the Network domain is on
+	open     map[string]time.Time // requests begun during this action, and how long to wait for each
+	repeats  map[string]int
+	count    int // how many requests have been worth waiting for
+	deciding int // requests that the guard has yet to decide
+}
+
+// networkEvent is what traffic needs of the Network domain's events.
+type networkEvent struct {
+	RequestID string `json:"requestId"`
+	LoaderID  string `json:"loaderId"`
+	Type      string `json:"type"`
+	Request   struct {
+		URL string `json:"url"`
+	} `json:"request"`
+	Response struct {
+		MimeType string `json:"mimeType"`
+	} `json:"response"`
+}
+
+func (t *traffic) note(method string, e networkEvent, pageURL string) {
+	switch {
+	case method == network.RequestWillBeSent.Method:
+		// A worker's script has no loader, and ends in the worker's own session.
+		if e.LoaderID != "" && slices.Contains([]string{"XHR", "Fetch", "Script", "Stylesheet"}, e.Type) {
+			t.track("net", e.RequestID, e.Request.URL, pageURL)
+		}
+	case method == network.ResponseReceived.Method && e.Response.MimeType != "text/event-stream":
+		if _, ok := t.open[e.RequestID]; ok {
+			t.open[e.RequestID] = time.Now().Add(bodyWait)
+		}
+	default:
+		t.ended(e.RequestID)
+	}
+}
+
+// started notes a fetch that the link reported, which it does with the Network domain off too.
+func (t *traffic) started(id, address, pageURL string) { t.track("link", id, address, pageURL) }
+
+func (t *traffic) track(source, id, address, pageURL string) {
+	if t.open == nil {
+		t.forget()
+	}
+	if len(t.open) >= mostTracked || len(t.repeats) >= mostTracked {
+		return
+	}
+	path, _, _ := strings.Cut(address, "?")
+	// Requests that overlap are a batch, not polling.
+	if t.repeats[source+path]++; t.repeats[source+path] > repeatsAwaited && (len(t.open) == 0 || t.repeats[source+path] > 4*repeatsAwaited) {
+		return
+	}
+	wait := otherSiteWait
+	if site.Of(address) == site.Of(pageURL) {
+		wait = ownSiteWait
+	}
+	t.open[id] = time.Now().Add(wait)
+	t.count++
+}
+
+// restart gives a request that waited for the person its time afresh.
+func (t *traffic) restart(ids ...string) {
+	for _, id := range ids {
+		if _, ok := t.open[id]; ok {
+			t.open[id] = time.Now().Add(ownSiteWait)
+		}
+	}
+}
+
+func (t *traffic) ended(id string) { delete(t.open, id) }
+
+// forget starts an action, which does not wait for what began before it.
+func (t *traffic) forget() { t.open, t.repeats = map[string]time.Time{}, map[string]int{} }
+
+// patience is how much longer the open requests are worth waiting for.
+func (t *traffic) patience() time.Duration {
+	var longest time.Duration
+	for _, until := range t.open {
+		longest = max(longest, time.Until(until))
+	}
+	return longest
+}
+
+// watchTraffic turns on the Network domain before the first input to a document.
+func (p *Page) watchTraffic(ctx context.Context) error {
+	var sessions []cdp.Session
+	p.update(func() {
+		if !p.traffic.watched {
+			p.traffic.watched = true
+			sessions = slices.Collect(maps.Values(p.frames))
+			sessions = append(sessions, p.tab)
+		}
+	})
+	var replies []cdp.Reply[proto.Empty]
+	for _, s := range sessions {
+		replies = append(replies, watchNetwork(ctx, s)...)
+	}
+	if len(replies) == 0 {
+		return nil
+	}
+	// A frame that is stuck must not stop work on the page, so only the tab is waited for.
+	for _, reply := range replies[len(replies)-2:] {
+		if _, err := answer(ctx, p, frozenAfter, reply); err != nil {
+			p.update(func() { p.traffic.watched = false })
+			return err
+		}
+	}
+	return nil
+}
+
+func watchNetwork(ctx context.Context, s cdp.Session) []cdp.Reply[proto.Empty] {
+	return []cdp.Reply[proto.Empty]{
+		cdp.Send(ctx, s, network.Enable, network.EnableParams{MaxTotalBufferSize: new(int64(20 << 20)), MaxPostDataSize: new(int64(64 << 10))}),
+		// A request that a service worker answers is never paused in the page.
+		cdp.Send(ctx, s, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: true}),
+	}
+}

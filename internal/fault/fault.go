@@ -35,6 +35,7 @@ const (
 	StorageFailed    Code = "storage_failed"
 	ScriptFailed     Code = "script_failed"
 	BrowserError     Code = "browser_error"
+	NoBroker         Code = "no_broker"
 )
 
 // Error is a failure with its remedy. Cause and Next are tabrein's own words

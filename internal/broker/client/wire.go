@@ -1,0 +1,130 @@
+package client
+
+import (
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+
+	"tabrein/internal/fault"
+	"tabrein/internal/home"
+)
+
+// Path is the broker's WebSocket route for tabrein's own commands. A
+// connection opens with a [Challenge], a [Proof] and a [Login]; then each
+// [Request] gets [Reply]s. Releases talk to each other over it during an
+// upgrade, so these messages may gain fields and never lose one.
+const Path = "/client"
+
+// Limits on what crosses the wire.
+const (
+	MaxArguments = 4 << 20
+	MaxRequest   = MaxArguments + 64<<10
+	maxReply     = 64 << 20
+)
+
+// A Challenge asks the broker to show that it knows a token.
+type Challenge struct {
+	Hint  string `json:"hint"`
+	Nonce string `json:"nonce"`
+}
+
+// Hint picks out a token, given its [home.Digest], without revealing either.
+func Hint(digest string) string { return home.Digest("hint " + digest) }
+
+// A Proof answers a [Challenge]. Its MAC is empty if the token is unknown.
+type Proof struct {
+	Version string `json:"version"`
+	Port    int    `json:"port"`
+	MAC     string `json:"mac"`
+}
+
+// Sign returns the MAC that p must carry. It covers the port, so that a
+// process on one port cannot borrow the answer of a broker on another.
+func (p Proof) Sign(digest, nonce string) string {
+	mac := hmac.New(sha256.New, []byte(digest))
+	_, _ = fmt.Fprintf(mac, "tabrein broker %q %q %d", nonce, p.Version, p.Port)
+	return hex.EncodeToString(mac.Sum(nil))
+}
+
+// A Login follows a good [Proof].
+type Login struct {
+	Token string `json:"token"`
+	// Forwarded means that the connection may drop while the client lives.
+	Forwarded bool `json:"forwarded,omitempty"`
+}
+
+// A Request starts an operation, or cancels the one with its ID.
+type Request struct {
+	ID     int             `json:"id"`
+	Op     string          `json:"op,omitempty"`
+	Params json.RawMessage `json:"params,omitempty"`
+	Cancel bool            `json:"cancel,omitempty"`
+}
+
+// A Reply is an event of an operation under way or, without one, its end.
+type Reply struct {
+	ID     int             `json:"id"`
+	Event  json.RawMessage `json:"event,omitempty"`
+	Result json.RawMessage `json:"result,omitempty"`
+	Error  *fault.Error    `json:"error,omitempty"`
+}
+
+// The operations that this package wraps. Others go through [Client.Do].
+const (
+	OpCall   = "call"   // a Call; events are progress strings; gives an MCP result
+	OpEnd    = "end"    // a Session
+	OpStatus = "status" // gives a Status
+	OpStop   = "stop"
+	OpRetire = "retire" // stops only an idle broker; gives whether it did
+)
+
+// A Session says whose call it is.
+type Session struct {
+	Key   string `json:"key"`             // a --session name, or the random key of a process
+	Shell bool   `json:"shell,omitempty"` // it outlives the connection
+	Name  string `json:"name,omitempty"`  // who asks, as prompts show it
+}
+
+// A Call is one use of a tool.
+type Call struct {
+	Session Session         `json:"session"`
+	Tool    string          `json:"tool"`
+	Args    json.RawMessage `json:"args,omitempty"`
+}
+
+// Status describes a broker. It holds no page's title or address.
+type Status struct {
+	Running  bool            `json:"running"`
+	Version  string          `json:"version"`
+	PID      int             `json:"pid,omitempty"`
+	Port     int             `json:"port"`
+	Mode     string          `json:"mode"`
+	Stopped  bool            `json:"stopped"` // the person pressed Stop in the panel
+	Browsers []BrowserStatus `json:"browsers"`
+	Sessions []SessionStatus `json:"sessions"`
+}
+
+// BrowserStatus describes a connected browser.
+type BrowserStatus struct {
+	ID       string `json:"id"`
+	Kind     string `json:"kind"` // extension, own or attached
+	Name     string `json:"name"`
+	Headless bool   `json:"headless"`
+	Chosen   bool   `json:"chosen"` // the profile that the person picked for agents
+}
+
+// SessionStatus describes a session.
+type SessionStatus struct {
+	ID   string      `json:"id"`
+	Name string      `json:"name"`
+	Busy bool        `json:"busy"`
+	Tabs []TabStatus `json:"tabs"`
+}
+
+// TabStatus describes a session's tab.
+type TabStatus struct {
+	ID   string `json:"id"`
+	Site string `json:"site"`
+}

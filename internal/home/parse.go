@@ -61,6 +61,12 @@ func parseConfig(text []byte) (Config, *mistake) {
 	if err := toml.Unmarshal(text, &values); err != nil {
 		return Config{}, syntaxMistake(text, err)
 	}
+	place := locate(text)
+	for key := range values {
+		if strings.Contains(key, ".") {
+			return Config{}, &mistake{place.of(key), fmt.Sprintf("unknown key %q", key), "Write it without the quotes."}
+		}
+	}
 	if sites, ok := values["sites"].(map[string]any); ok {
 		delete(values, "sites")
 		for key, value := range sites {
@@ -68,7 +74,7 @@ func parseConfig(text []byte) (Config, *mistake) {
 		}
 	}
 	config := Defaults()
-	setters, place := config.setters(), locate(text)
+	setters := config.setters()
 	keys := slices.Sorted(maps.Keys(values))
 	slices.SortStableFunc(keys, func(a, b string) int { return place.of(a) - place.of(b) })
 	for _, key := range keys {

@@ -1,0 +1,61 @@
+// Reports the downloads of controlled tabs, and no others. chrome.downloads knows a file's path but not its tab, and
+// the debugger knows the tab but not the path, so the two are matched by address.
+
+import { notify } from './link.js';
+
+/** How far apart the two reports of one download may come. */
+const MATCH_MS = 30_000;
+
+/** Addresses that a controlled tab may be downloading. @type {Map<string, number>} */
+const expected = new Map();
+/** Downloads that no tab has claimed yet. @type {Set<chrome.downloads.DownloadItem>} */
+const unclaimed = new Set();
+/** @type {Map<number, {tabId: number, started?: boolean}>} */
+const claimed = new Map();
+
+/** @param {number} tabId @param {string} url */
+export function expect(tabId, url) {
+  // A pop-up that only downloads closes at once, so its opener's claim comes first and stands.
+  if (expected.has(url)) return;
+  expected.set(url, tabId);
+  setTimeout(() => expected.delete(url), MATCH_MS);
+  for (const item of unclaimed) claim(item);
+}
+
+/** @param {chrome.downloads.DownloadItem} item */
+function claim(item) {
+  const tabId = expected.get(item.url) ?? expected.get(item.finalUrl);
+  if (tabId === undefined) return;
+  expected.delete(item.url);
+  expected.delete(item.finalUrl);
+  unclaimed.delete(item);
+  claimed.set(item.id, { tabId });
+  report(item.id);
+}
+
+/** @param {number} id */
+async function report(id) {
+  const [item] = await chrome.downloads.search({ id });
+  const download = claimed.get(id);
+  if (!download || !item) return;
+  const { finalUrl: url, filename, state } = item;
+  const send = (/** @type {object} */ end) => {
+    const params = { id: String(id), url, name: filename.split(/[\\/]/).at(-1), ...end };
+    notify({ method: 'Tabrein.download', sessionId: String(download.tabId), params });
+  };
+  if (!download.started) send({});
+  download.started = true;
+  if (state === 'in_progress') return;
+  claimed.delete(id);
+  send(state === 'complete' ? { path: filename } : { failed: true });
+}
+
+/** Starts to listen. The store build may do so only once the person has granted its permissions. */
+export function watch() {
+  chrome.downloads.onCreated.addListener((item) => {
+    unclaimed.add(item);
+    setTimeout(() => unclaimed.delete(item), MATCH_MS);
+    claim(item);
+  });
+  chrome.downloads.onChanged.addListener(({ id, state }) => state && claimed.has(id) && report(id));
+}

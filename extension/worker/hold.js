@@ -1,0 +1,67 @@
+// The steps of request holding that cannot wait for the broker, which does the rest in internal/browser/hold.go.
+
+const SAFE = new Set(['GET', 'HEAD', 'OPTIONS']);
+
+/** The paused requests of one tab. */
+export class Holds {
+  armed = false;
+  /** Requests that would not survive being parked, as "METHOD address". @type {string[]} */
+  fragile = [];
+  /** Those that wait for the broker. @type {Map<string, chrome.debugger.DebuggerSession>} */
+  #waiting = new Map();
+  /** @type {Set<string>} */
+  #parked = new Set();
+
+  /**
+   * Takes the first step for a paused request, and says which.
+   * @param {chrome.debugger.DebuggerSession} source @param {any} event
+   * @returns {'continued' | 'parked' | undefined}
+   */
+  paused(source, { requestId, redirectedRequestId, request, resourceType, responseStatusCode, responseErrorReason }) {
+    const proceed = (/** @type {object} */ changes) =>
+      chrome.debugger.sendCommand(source, 'Fetch.continueRequest', { requestId, ...changes }).catch(() => {});
+    if (responseStatusCode || responseErrorReason) {
+      if (!this.#parked.has(requestId)) {
+        proceed({});
+        return 'continued';
+      }
+    } else if (this.#parked.delete(redirectedRequestId)) {
+      // The broker allowed it, and is about to restore its headers.
+    } else if (SAFE.has(request.method)) {
+      if (resourceType !== 'Document') {
+        proceed({ interceptResponse: true });
+        return 'continued';
+      }
+    } else if (this.armed && !this.fragile.includes(`${request.method} ${request.url.split('?')[0]}`)) {
+      // Chrome sends a paused request when the debugger detaches. One that has already failed stays failed.
+      this.#parked.add(requestId);
+      proceed({ url: `blob:${originOf(request)}/held`, interceptResponse: true });
+      return 'parked';
+    }
+    this.#waiting.set(requestId, source);
+    return undefined;
+  }
+
+  /** Notes one of the broker's Fetch commands. @param {string} method @param {any} params */
+  decided(method, { requestId, url }) {
+    this.#waiting.delete(requestId);
+    if (url) this.#parked.add(requestId);
+    if (method === 'Fetch.failRequest') this.#parked.delete(requestId);
+  }
+
+  refuseAll() {
+    const refusals = [...this.#waiting].map(([requestId, source]) => refuse(source, requestId));
+    this.#waiting.clear();
+    return Promise.all(refusals);
+  }
+}
+
+/** @param {chrome.debugger.DebuggerSession} source @param {string} requestId */
+export function refuse(source, requestId) {
+  return chrome.debugger.sendCommand(source, 'Fetch.failRequest', { requestId, errorReason: 'Aborted' }).catch(() => {});
+}
+
+/** @param {{url: string, headers: Record<string, string>}} request */
+function originOf({ url, headers }) {
+  return headers.Origin?.startsWith('http') ? headers.Origin : new URL(url).origin;
+}

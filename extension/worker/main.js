@@ -1,0 +1,89 @@
+// The service worker: a relay for the broker's commands, and the panel's line to the broker.
+
+import * as downloads from './downloads.js';
+import { notify, stayConnected } from './link.js';
+import * as pairing from './pairing.js';
+import * as panels from './panels.js';
+import * as popups from './popups.js';
+import * as relay from './relay.js';
+import { Refused } from './rules.js';
+import * as tabs from './tabs.js';
+
+/** What the broker may ask besides the protocol's commands. @type {Map<string, (params: any) => unknown>} */
+const requests = new Map(
+  Object.entries({
+    'Tabrein.tabs': async () => ({ tabs: await tabs.list() }),
+    'Tabrein.open': async () => ({ key: await tabs.open() }),
+    'Tabrein.target': async (/** @type {any} */ { tab }) => ({ key: await tabs.targetOf(tab) }),
+    'Tabrein.attach': (/** @type {any} */ { tab }) => relay.attach(tab),
+    'Tabrein.guarded': (/** @type {any} */ { tab }) => popups.guarded(tab),
+    'Tabrein.arm': (/** @type {any} */ { tab, on, fragile }) => relay.arm(tab, Boolean(on), fragile ?? []),
+    'Tabrein.detach': (/** @type {any} */ { tab }) => relay.detach(tab),
+    'Tabrein.close': (/** @type {any} */ { tab }) => tabs.close(tab),
+    'Tabrein.panel': (/** @type {any} */ message) => panels.tell({ type: 'broker', message }),
+    'Tabrein.badge': (/** @type {any} */ { text, colour }) => panels.badge(text ?? '', colour),
+    'Tabrein.summon': panels.summon,
+    'Tabrein.dismiss': panels.dismiss,
+    'Tabrein.ping': () => {},
+  }),
+);
+
+let watching = false;
+
+/** @param {relay.Command[]} commands @param {import('./socket.js').Socket} socket */
+function onCommands(commands, socket) {
+  if (!watching) {
+    watching = true;
+    downloads.watch();
+    popups.watch();
+  }
+  const looks = new Map();
+  for (const command of commands) {
+    const { id } = command;
+    run(command, looks).then(
+      (result) => socket.post({ id, result }),
+      (error) => socket.post({ id, error: describe(error) }),
+    );
+  }
+}
+
+/** @param {relay.Command} command @param {Parameters<typeof relay.run>[1]} looks */
+async function run(command, looks) {
+  if (command.sessionId) return relay.run(command, looks);
+  const request = requests.get(command.method);
+  if (!request) throw new Refused('unlisted');
+  return request(command.params);
+}
+
+/** @param {Error} error */
+function describe(error) {
+  if (error instanceof Refused) return { reason: error.reason };
+  try {
+    return { message: JSON.parse(error.message).message }; // Chrome wraps the protocol's errors in JSON.
+  } catch {
+    return { message: error.message };
+  }
+}
+
+async function reset() {
+  await relay.detachAll();
+  await Promise.allSettled([popups.writeRule(), tabs.restore(), panels.badge(''), panels.dismiss()]);
+}
+
+panels.listen(
+  (note) => {
+    if (note.type === 'broker') notify({ method: 'Tabrein.panel', params: note.message });
+    else if (note.type === 'pair') pairing.begin(note.port);
+    else if (note.type === 'pair-confirm') pairing.confirm();
+  },
+  () => notify({ method: 'Tabrein.panels', params: { count: panels.count() } }),
+);
+
+chrome.sidePanel.setPanelBehavior({ openPanelOnActionClick: true });
+
+// Listening is enough: it makes Chrome start the worker with the browser, and again if it ever dies.
+chrome.runtime.onStartup.addListener(() => {});
+chrome.alarms.onAlarm.addListener(() => {});
+chrome.alarms.create('wake', { periodInMinutes: 0.5 });
+
+stayConnected(onCommands, reset);

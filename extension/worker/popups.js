@@ -1,0 +1,143 @@
+// Reports the tabs that controlled tabs open, and guards them until they are controlled too.
+//
+// The debugger cannot pause a new tab, and a form with target=_blank is sent before it could attach. So while a tab is
+// armed, a rule blocks unsafe requests from its hosts in every tab that is not yet known. A form that the rule stopped
+// is sent again by a reload: under the debugger in an agent's pop-up, where the gate decides it, and at once in a tab
+// of the person's.
+
+import * as downloads from './downloads.js';
+import { notify } from './link.js';
+import { controls } from './relay.js';
+import { hostOf } from './rules.js';
+import * as tabs from './tabs.js';
+
+const RULE = 1;
+/** How long a new tab stays unknown, so that Chrome can say who opened it. */
+const OPENER_MS = 50;
+/** How long an attach waits to learn whether the rule stopped the pop-up's first request. */
+const OUTCOME_MS = 200;
+/** How long after its birth a tab's failure may still be the rule's doing. */
+const YOUNG_MS = 10_000;
+
+/** @type {Set<number>} */
+const armed = new Set();
+/** Tabs that the rule applies to. @type {Map<number, 'new' | 'popup'>} */
+const unknown = new Map();
+/** Tabs born under the rule, and whether it stopped them. @type {Map<number, PromiseWithResolvers<boolean>>} */
+const outcomes = new Map();
+/** Each window's active tab, and the one before. @type {Map<number, (number | undefined)[]>} */
+const active = new Map();
+/** The focused window, and the one before. @type {(number | undefined)[]} */
+let focused = [];
+/** @type {Promise<unknown>} */
+let writing = Promise.resolve();
+
+/** Makes the rule match what is armed and known. */
+export function writeRule() {
+  const written = writing.then(async () => {
+    const frames = await Promise.all([...armed].map((tabId) => chrome.webNavigation.getAllFrames({ tabId })));
+    const hosts = new Set(frames.flatMap((all) => all?.map(({ url }) => hostOf(url)) ?? []).filter(Boolean));
+    /** @type {chrome.declarativeNetRequest.Rule[]} */
+    const addRules = [];
+    if (hosts.size > 0) {
+      const known = (await chrome.tabs.query({})).flatMap(({ id }) => (id && !unknown.has(id) ? [id] : []));
+      addRules.push({
+        id: RULE,
+        action: { type: 'block' },
+        condition: {
+          initiatorDomains: [...hosts],
+          excludedTabIds: [chrome.tabs.TAB_ID_NONE, ...known],
+          excludedRequestMethods: ['get', 'head', 'options'],
+          resourceTypes: ['main_frame', 'sub_frame', 'xmlhttprequest', 'ping'],
+        },
+      });
+    }
+    await chrome.declarativeNetRequest.updateSessionRules({ removeRuleIds: [RULE], addRules });
+  });
+  writing = written.catch(() => {});
+  return written;
+}
+
+/** @param {number} tabId @param {boolean} on */
+export async function arm(tabId, on) {
+  if (armed.has(tabId) === on) return;
+  if (on) armed.add(tabId);
+  else armed.delete(tabId);
+  await writeRule();
+}
+
+/** Lifts the rule from a tab whose requests the debugger now pauses. @param {number} tabId */
+export async function guarded(tabId) {
+  if (!unknown.delete(tabId)) return;
+  await writeRule();
+  const resent = outcomes.get(tabId)?.promise.then((stopped) => stopped && resend(tabId));
+  await Promise.race([resent, new Promise((resolve) => setTimeout(resolve, OUTCOME_MS))]);
+}
+
+/** Unlike tabs.reload, the debugger's reload does not ask about sending a form again. @param {number} tabId */
+function resend(tabId) {
+  return chrome.debugger.sendCommand({ tabId }, 'Page.reload').catch(() => {});
+}
+
+/** @param {number} tabId */
+function born(tabId) {
+  if (armed.size === 0 || outcomes.has(tabId)) return;
+  unknown.set(tabId, 'new');
+  const outcome = Promise.withResolvers();
+  outcomes.set(tabId, outcome);
+  setTimeout(() => outcomes.delete(tabId), YOUNG_MS);
+  setTimeout(async () => {
+    if (unknown.get(tabId) !== 'new') return;
+    unknown.delete(tabId);
+    await writeRule();
+    if (!(await outcome.promise) || controls(tabId)) return;
+    await chrome.debugger.attach({ tabId }, '1.3');
+    await resend(tabId);
+    await chrome.debugger.detach({ tabId });
+  }, OPENER_MS);
+}
+
+/** Puts back what the person was looking at, unless that was the opener. @param {number} tabId @param {number} opener */
+async function keepFocus(tabId, opener) {
+  const [tab, source] = await Promise.all([chrome.tabs.get(tabId), chrome.tabs.get(opener)]);
+  const before = (/** @type {(number | undefined)[]} */ ids, /** @type {number} */ not) => ids.find((id) => id !== not);
+  if (tab.windowId === source.windowId) {
+    const previous = before(active.get(tab.windowId) ?? [], tabId);
+    if (tab.active && previous && previous !== opener) await chrome.tabs.update(previous, { active: true });
+    return;
+  }
+  const previous = before(focused, tab.windowId);
+  const watching = source.active && previous === source.windowId;
+  if (previous && previous > 0 && !watching) await chrome.windows.update(previous, { focused: true });
+}
+
+/** Starts to listen. The store build may do so only once the person has granted its permissions. */
+export async function watch() {
+  chrome.tabs.onCreated.addListener(({ id }) => id && born(id));
+  chrome.tabs.onRemoved.addListener((tabId) => unknown.delete(tabId));
+  chrome.tabs.onReplaced.addListener(() => armed.size > 0 && writeRule());
+  // Unlike a tab's openerTabId, this names the true source, also with rel=noopener and in a new window.
+  chrome.webNavigation.onCreatedNavigationTarget.addListener(({ sourceTabId, tabId, url }) => {
+    if (!controls(sourceTabId)) return;
+    born(tabId);
+    if (unknown.has(tabId)) unknown.set(tabId, 'popup');
+    tabs.adopt(tabId);
+    downloads.expect(sourceTabId, url);
+    notify({ method: 'Tabrein.popup', sessionId: String(sourceTabId), params: { key: String(tabId) } });
+    keepFocus(tabId, sourceTabId).catch(() => {});
+  });
+  chrome.webNavigation.onErrorOccurred.addListener(({ tabId, frameId, error }) => {
+    if (frameId === 0 && error === 'net::ERR_BLOCKED_BY_CLIENT') outcomes.get(tabId)?.resolve(true);
+  });
+  chrome.webNavigation.onCommitted.addListener(({ tabId, frameId, url }) => {
+    if (frameId === 0 && hostOf(url)) outcomes.get(tabId)?.resolve(false);
+    if (armed.has(tabId) && hostOf(url)) writeRule();
+  });
+  chrome.tabs.onActivated.addListener(({ windowId, tabId }) => active.set(windowId, [tabId, active.get(windowId)?.[0]]));
+  chrome.windows.onRemoved.addListener((windowId) => active.delete(windowId));
+  chrome.windows.onFocusChanged.addListener((windowId) => {
+    focused = [windowId, focused[0]];
+  });
+  for (const { windowId, id } of await chrome.tabs.query({ active: true })) active.set(windowId, [id]);
+  focused = (await chrome.windows.getAll()).filter((window) => window.focused).map(({ id }) => id);
+}

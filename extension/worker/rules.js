@@ -1,0 +1,68 @@
+// What the extension refuses whatever the broker says. The debugger can reach the panel and click Allow with a
+// trusted event, so it gets only listed methods, and only on web pages.
+
+/** Commands that must reach a tab whatever it shows, since they only guard or resume it. */
+const GUARDING = {
+  Fetch: 'enable continueRequest failRequest fulfillRequest',
+  Inspector: 'enable',
+  Runtime: 'runIfWaitingForDebugger',
+  Target: 'setAutoAttach',
+};
+
+const ON_WEB_PAGES = {
+  DOM: 'describeNode resolveNode getFrameOwner getContentQuads getBoxModel scrollIntoViewIfNeeded getNodeForLocation focus',
+  DOMDebugger: 'getEventListeners',
+  Emulation: `setFocusEmulationEnabled setDeviceMetricsOverride clearDeviceMetricsOverride setUserAgentOverride
+    setTouchEmulationEnabled setEmulatedMedia setLocaleOverride setTimezoneOverride setGeolocationOverride
+    clearGeolocationOverride setCPUThrottlingRate`,
+  Input: 'dispatchMouseEvent dispatchKeyEvent insertText setInterceptDrags dispatchDragEvent',
+  IO: 'read close',
+  Log: 'enable',
+  Network: `enable disable getCookies getResponseBody getRequestPostData setBypassServiceWorker
+    emulateNetworkConditions loadNetworkResource`,
+  Page: `enable navigate reload stopLoading getFrameTree createIsolatedWorld getNavigationHistory
+    navigateToHistoryEntry handleJavaScriptDialog setInterceptFileChooserDialog captureScreenshot getLayoutMetrics
+    startScreencast stopScreencast printToPDF setWebLifecycleState`,
+  Runtime: `evaluate callFunctionOn releaseObject releaseObjectGroup getProperties queryObjects enable disable
+    terminateExecution`,
+  Tracing: 'start end',
+};
+
+/** @param {Record<string, string>} table */
+const methods = (table) =>
+  new Set(Object.entries(table).flatMap(([domain, names]) => names.split(/\s+/).map((name) => `${domain}.${name}`)));
+
+export const guarding = methods(GUARDING);
+export const onWebPages = methods(ON_WEB_PAGES);
+
+/** Events that nobody reads, and that a busy page makes by the thousand. */
+export const NOISE = /^(DOM\.|Runtime\.executionContext|Network\.(dataReceived|resourceChangedPriority|.*ExtraInfo))/;
+
+/** Gives the host of an http(s) address, or of a blob that belongs to one, and otherwise ''. @param {string} [address] */
+export function hostOf(address = '') {
+  try {
+    const url = new URL(address.replace(/^blob:/, ''));
+    return /^https?:$/.test(url.protocol) ? url.hostname.replace(/\.+$/, '') : '';
+  } catch {
+    return '';
+  }
+}
+
+/**
+ * Says whether a tab shows, and is heading for, nothing but the web. Chrome's error page keeps the address that failed.
+ * @param {{url?: string, pendingUrl?: string}} tab
+ * @param {boolean} ours A blank page has its opener's powers, so only one that we or a controlled page opened counts.
+ */
+export function isWeb({ url, pendingUrl }, ours) {
+  const fine = (address = '') => hostOf(address) !== '' || (ours && /^(about:blank([#?].*)?)?$/.test(address));
+  return fine(url) && (!pendingUrl || fine(pendingUrl));
+}
+
+/** A refusal that the broker turns into its own words. */
+export class Refused extends Error {
+  /** @param {'gone' | 'barred' | 'moved' | 'canceled' | 'unlisted'} reason */
+  constructor(reason) {
+    super(reason);
+    this.reason = reason;
+  }
+}

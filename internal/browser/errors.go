@@ -1,0 +1,43 @@
+package browser
+
+import (
+	"errors"
+
+	"tabrein/internal/cdp"
+	"tabrein/internal/fault"
+)
+
+var (
+	errNoBrowser = fault.New(fault.NoBrowser, "the browser disconnected", "Check that it is running, and try again.")
+	errNoTab     = fault.New(fault.NoTab, "the tab is closed or no longer under tabrein's control", "Use tabs to see what is open, or navigate to open a new one.")
+	errBarred    = fault.New(fault.Blocked, "tabrein works only on http(s) pages, and not while another extension has a frame in the page", "Open a web page in a new tab, or ask the person to close the other extension's pop-up.")
+	errMoved     = fault.New(fault.Denied, "the tab had moved to another site, so nothing more was sent to it", "Take a snapshot to see where it is.")
+	errTaken     = fault.New(fault.NotOwner, "the tab is already under tabrein's control", "Use tabs to see whose it is.")
+	errTooLarge  = fault.New(fault.TooLarge, "the browser's answer was too large", "Ask for less at a time.")
+)
+
+// refusal puts the extension's reason for refusing a command into words.
+func refusal(reason, method string) error {
+	switch reason {
+	case "gone":
+		return errNoTab
+	case "barred":
+		return errBarred
+	case "moved":
+		return errMoved
+	case "large":
+		return errTooLarge
+	}
+	return &cdp.Error{Method: method, Message: "not on the extension's list of methods, in extension/worker/rules.js"}
+}
+
+// afterLoss is what commands get once control of a tab has ended.
+func afterLoss(why error) error {
+	switch {
+	case errors.Is(why, ErrLinkLost):
+		return errNoBrowser
+	case why == nil:
+		return errNoTab
+	}
+	return fault.New(fault.NoTab, why.Error(), errNoTab.Next)
+}

@@ -1,0 +1,93 @@
+package browser
+
+import (
+	"context"
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/json"
+	"slices"
+	"time"
+
+	"tabrein/internal/channel"
+	"tabrein/internal/fault"
+)
+
+const pairWait = 3 * time.Minute
+
+// A pairing is the time in which a store build may ask to be paired.
+type pairing struct {
+	candidates chan candidate
+	over       chan struct{}
+}
+
+type candidate struct {
+	id, code string
+	sealed   *channel.Channel
+}
+
+// Pair waits for one store build of the extension to ask for pairing. If the
+// person confirms its code there, and here through confirm, it gets a
+// credential and its id is pinned.
+func (s *Set) Pair(ctx context.Context, confirm func(ctx context.Context, id, code string) bool) error {
+	p := &pairing{make(chan candidate), make(chan struct{})}
+	busy := false
+	s.change(func() {
+		if busy = s.pairing != nil; !busy {
+			s.pairing = p
+		}
+	})
+	if busy {
+		return fault.New(fault.InvalidInput, "another `tabrein pair` is running", "Finish or end that one.")
+	}
+	defer s.change(func() { s.pairing = nil })
+	defer close(p.over)
+	ctx, cancel := context.WithTimeout(ctx, pairWait)
+	defer cancel()
+
+	// One candidate a run leaves someone in the middle one guess in a million.
+	var c candidate
+	select {
+	case c = <-p.candidates:
+	case <-ctx.Done():
+		return fault.New(fault.Timeout, "no extension asked to pair", "Run `tabrein pair` again, and press Pair in the extension's panel.")
+	}
+	if !confirm(ctx, c.id, c.code) {
+		return fault.New(fault.Denied, "the code was not confirmed here, so nothing was paired", "Run `tabrein pair` to try again.")
+	}
+	var panel struct{ Confirmed bool }
+	if data, err := c.sealed.Read(ctx); err != nil || json.Unmarshal(data, &panel) != nil || !panel.Confirmed {
+		return fault.New(fault.Denied, "the code was not confirmed in the panel, so nothing was paired", "Run `tabrein pair` to try again.")
+	}
+	err := s.remember(func(r *record) {
+		if !slices.Contains(r.Pinned, c.id) {
+			r.Pinned = append(r.Pinned, c.id)
+		}
+	})
+	if err != nil {
+		return err
+	}
+	return tell(ctx, c.sealed, args{"credential": s.credentialFor(c.id)})
+}
+
+// offer gives a candidate to a running Pair, and returns when that is over.
+func (s *Set) offer(ctx context.Context, c candidate) {
+	s.mu.Lock()
+	p := s.pairing
+	s.mu.Unlock()
+	if p == nil {
+		return
+	}
+	select {
+	case p.candidates <- c:
+		<-p.over
+	case <-p.over:
+	case <-ctx.Done():
+	}
+}
+
+// credentialFor derives a store build's credential, which is good for its id only.
+func (s *Set) credentialFor(id string) []byte {
+	mac := hmac.New(sha256.New, s.options.Credential)
+	mac.Write([]byte("store " + id))
+	return mac.Sum(nil)
+}

@@ -1,0 +1,114 @@
+package browser
+
+import (
+	"cmp"
+	"context"
+	"strconv"
+	"strings"
+
+	"tabrein/internal/cdp"
+)
+
+// A relay is the link through the extension. A tab's key is Chrome's number
+// for it, which also names its session.
+type relay struct {
+	conn    *conn
+	info    Info
+	profile string // lasts as long as the extension stays installed there
+}
+
+func (r *relay) Info() Info { return r.info }
+
+func (r *relay) Tabs(ctx context.Context) ([]TabInfo, error) {
+	var result struct {
+		Tabs []struct {
+			Key   string `json:"key"`
+			Title string `json:"title"`
+			URL   string `json:"url"`
+		} `json:"tabs"`
+	}
+	err := r.conn.root.call(ctx, "Tabrein.tabs", nil, &result)
+	tabs := make([]TabInfo, len(result.Tabs))
+	for i, t := range result.Tabs {
+		tabs[i] = TabInfo(t)
+	}
+	return tabs, err
+}
+
+type keyed struct {
+	Key string `json:"key"`
+}
+
+func (r *relay) Open(ctx context.Context) (string, error) {
+	var opened keyed
+	err := r.conn.root.call(ctx, "Tabrein.open", nil, &opened)
+	return opened.Key, err
+}
+
+// about starts one of the extension's requests about a tab.
+func (r *relay) about(key, method string, params args) <-chan cdp.Answer {
+	// No tab has the number 0, which a bad key becomes.
+	id, _ := strconv.ParseUint(key, 10, 31)
+	params["tab"] = id
+	return r.conn.root.post(method, params)
+}
+
+func (r *relay) Attach(ctx context.Context, key string, h Handler) (Tab, error) {
+	if r.conn.controls(key) {
+		return nil, errTaken
+	}
+	// Giving up half way would leave the debugger on a tab that nobody owns.
+	var target keyed
+	if err := await(context.WithoutCancel(ctx), r.about(key, "Tabrein.attach", args{}), &target); err != nil {
+		return nil, err
+	}
+	r.conn.turn.Lock()
+	t, guarded := r.conn.control(key, target.Key, key, r, h)
+	r.conn.turn.Unlock()
+	if err := t.ready(ctx, guarded); err != nil {
+		return nil, err
+	}
+	if err := t.ready(ctx, r.about(key, "Tabrein.guarded", args{})); err != nil {
+		return nil, err
+	}
+	return t, nil
+}
+
+func (r *relay) Close(ctx context.Context, key string) error {
+	return await(ctx, r.about(key, "Tabrein.close", args{}), nil)
+}
+
+func (r *relay) arm(t *tab) <-chan cdp.Answer {
+	return r.about(t.key, "Tabrein.arm", args{"on": t.armed, "fragile": t.fragileShapes()})
+}
+
+func (r *relay) detach(t *tab) <-chan cdp.Answer { return r.about(t.key, "Tabrein.detach", args{}) }
+
+var losses = map[string]error{"canceled": ErrCanceled, "barred": ErrBarred}
+
+func (r *relay) event(t *tab, m *message) bool {
+	if !strings.HasPrefix(m.Method, "Tabrein.") {
+		return false
+	}
+	var e struct {
+		Reason string `json:"reason"`
+		Key    string `json:"key"`
+		ID     string `json:"id"`
+		URL    string `json:"url"`
+		Name   string `json:"name"`
+		Path   string `json:"path"`
+		Failed bool   `json:"failed"`
+	}
+	if cdp.Decode(m.Params, &e) != nil {
+		return true
+	}
+	switch m.Method {
+	case "Tabrein.lost":
+		t.lose(cmp.Or(losses[e.Reason], ErrClosed))
+	case "Tabrein.popup":
+		t.handler.Popup(e.Key)
+	case "Tabrein.download":
+		t.handler.Download(Download{ID: e.ID, URL: e.URL, Name: e.Name, Path: e.Path, Failed: e.Failed})
+	}
+	return true
+}

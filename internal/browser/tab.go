@@ -1,0 +1,248 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"time"
+
+	"tabrein/internal/cdp"
+)
+
+// A page that is frozen or shows a dialog never confirms its set-up, though
+// the browser process has done its part. This is how long Attach waits.
+const setUpWait = 1500 * time.Millisecond
+
+// A keeper is the part of controlling a tab that differs between links.
+type keeper interface {
+	// arm is told of changes to t.armed and t.fragile. conn.turn is held.
+	arm(t *tab) <-chan cdp.Answer
+	detach(t *tab) <-chan cdp.Answer
+	// event handles what is special to the link, and reports whether it did.
+	event(t *tab, m *message) bool
+}
+
+// A tab implements [Tab] on every link. conn.turn guards its fields.
+type tab struct {
+	*session
+	key      string
+	frameID  string // the top frame's, which is also the target's
+	keeper   keeper
+	handler  Handler
+	children map[string]*session
+	over     bool
+
+	armed   bool
+	paused  map[string]*paused // by the id of their latest pause
+	flying  map[string]flight  // fetches that were sent and not yet answered
+	fragile map[string]bool    // shapes that do not survive parking; true until repeated
+}
+
+// control starts to guard the target behind a session. Call it with conn.turn
+// held, and then ready without.
+func (c *conn) control(key, frameID, sessionID string, k keeper, h Handler) (*tab, <-chan cdp.Answer) {
+	t := &tab{
+		key: key, frameID: frameID, keeper: k, handler: h, children: map[string]*session{},
+		paused: map[string]*paused{}, flying: map[string]flight{}, fragile: map[string]bool{},
+	}
+	t.session = c.open(sessionID, t, nil)
+	c.tabs[key] = t
+	c.used.Store(time.Now().Unix())
+	t.post("Inspector.enable", nil)
+	return t, guard(t.session)
+}
+
+// guard has a target pause its requests and hand over its frames and workers.
+func guard(s *session) <-chan cdp.Answer {
+	s.post("Target.setAutoAttach", args{
+		"autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true,
+		"filter": []args{{"type": "iframe"}, {"type": "worker"}, {"type": "service_worker"}},
+	})
+	var patterns []args
+	for _, kind := range []string{"Document", "XHR", "Fetch", "Ping"} {
+		patterns = append(patterns, args{"urlPattern": "http*", "resourceType": kind})
+	}
+	return s.post("Fetch.enable", args{"patterns": patterns})
+}
+
+// ready waits for guard's answer, and releases the tab if that is a failure.
+func (t *tab) ready(ctx context.Context, guarded <-chan cdp.Answer) error {
+	wait, cancel := context.WithTimeout(ctx, setUpWait)
+	defer cancel()
+	err := await(wait, guarded, nil)
+	if err == nil || (errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil) {
+		return nil
+	}
+	_ = t.Release(ctx) // It begins even if ctx has ended.
+	return err
+}
+
+func (t *tab) hear(from *session, m *message) {
+	var e struct {
+		SessionID  string     `json:"sessionId"`
+		TargetInfo targetInfo `json:"targetInfo"`
+		RequestID  string     `json:"requestId"`
+	}
+	switch m.Method {
+	case "Fetch.requestPaused":
+		t.pause(from, m)
+		return
+	case "Target.attachedToTarget":
+		if cdp.Decode(m.Params, &e) == nil {
+			t.adopt(from, e.SessionID, e.TargetInfo)
+		}
+		return
+	case "Target.detachedFromTarget":
+		if cdp.Decode(m.Params, &e) == nil && t.children[e.SessionID] != nil {
+			t.abandon(t.children[e.SessionID], errFrameGone)
+		}
+		return
+	case "Network.loadingFailed", "Network.loadingFinished":
+		if cdp.Decode(m.Params, &e) == nil {
+			t.ended(e.RequestID)
+		}
+	}
+	if !t.keeper.event(t, m) && (from == t.session || from.kind == "iframe") {
+		t.handler.Event(t.public(from), m.Method, m.Params)
+	}
+}
+
+var errFrameGone = &cdp.Error{Method: "Target", Message: "the frame is gone"}
+
+type targetInfo struct {
+	ID     string `json:"targetId"`
+	Type   string `json:"type"`
+	Title  string `json:"title"`
+	URL    string `json:"url"`
+	Opener string `json:"openerId"`
+	// Subtype is set for pages that are not tabs, such as prerendered ones.
+	Subtype string `json:"subtype"`
+}
+
+// public is the value by which the handler knows a session.
+func (t *tab) public(s *session) cdp.Session {
+	if s == t.session {
+		return t
+	}
+	return s
+}
+
+// adopt guards a new frame or worker, which waits until it is told to run.
+func (t *tab) adopt(parent *session, id string, target targetInfo) {
+	s := t.conn.open(id, t, parent)
+	s.kind = target.Type
+	t.children[id] = s
+	// A dedicated worker's requests pause in its frame.
+	if s.kind != "worker" {
+		guard(s)
+	}
+	if s.kind == "iframe" {
+		t.handler.Frame(target.ID, s)
+	}
+	s.post("Runtime.runIfWaitingForDebugger", nil)
+}
+
+// abandon ends a session and those below it, whose end Chrome does not report.
+func (t *tab) abandon(s *session, err error) {
+	for _, child := range t.children {
+		if child.parent == s {
+			t.abandon(child, err)
+		}
+	}
+	delete(t.children, s.id)
+	t.conn.drop(s, err)
+	for _, p := range t.paused {
+		if p.from == s {
+			p.finish(err)
+		}
+	}
+	for id, f := range t.flying {
+		if f.from == s {
+			t.land(id)
+		}
+	}
+	if s.kind == "iframe" && !t.over {
+		t.handler.FrameGone(s)
+	}
+}
+
+// lose ends control of the tab. The handler is told, unless why is nil.
+func (t *tab) lose(why error) {
+	if t.over {
+		return
+	}
+	t.over = true
+	delete(t.conn.tabs, t.key)
+	t.abandon(t.session, afterLoss(why))
+	if why != nil {
+		t.handler.Lost(why)
+	}
+}
+
+// leave refuses what the tab holds, and detaches. Chrome takes the commands in
+// order, so nothing that was paused is sent.
+func (t *tab) leave(why error) <-chan cdp.Answer {
+	for _, p := range t.paused {
+		p.fail()
+	}
+	detached := t.keeper.detach(t)
+	t.lose(why)
+	return detached
+}
+
+// Arm implements [Tab].
+func (t *tab) Arm(ctx context.Context, on bool) error {
+	t.conn.turn.Lock()
+	if t.over {
+		t.conn.turn.Unlock()
+		return errNoTab
+	}
+	var told <-chan cdp.Answer
+	if t.armed != on {
+		t.armed = on
+		told = t.keeper.arm(t)
+	}
+	t.conn.turn.Unlock()
+	if told == nil {
+		return nil
+	}
+	return await(ctx, told, nil)
+}
+
+// Release implements [Tab].
+func (t *tab) Release(ctx context.Context) error {
+	t.conn.turn.Lock()
+	if t.over {
+		t.conn.turn.Unlock()
+		return nil
+	}
+	detached := t.leave(nil)
+	t.conn.turn.Unlock()
+	// A tab or a browser that went away meanwhile is released too.
+	_ = await(ctx, detached, nil)
+	return context.Cause(ctx)
+}
+
+func (t *tab) fragileShapes() []string { return slices.Collect(maps.Keys(t.fragile)) }
+
+func (c *conn) controls(key string) bool {
+	c.turn.Lock()
+	defer c.turn.Unlock()
+	return c.tabs[key] != nil
+}
+
+// leaveAll refuses what every tab holds and detaches, before the link is closed.
+func (c *conn) leaveAll() {
+	var detached []<-chan cdp.Answer
+	c.turn.Lock()
+	for _, t := range c.tabs {
+		detached = append(detached, t.leave(ErrLinkLost))
+	}
+	c.turn.Unlock()
+	ctx, cancel := context.WithTimeout(context.Background(), setUpWait)
+	defer cancel()
+	for _, answer := range detached {
+		_ = await(ctx, answer, nil) // The link is closed either way.
+	}
+}

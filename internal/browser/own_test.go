@@ -1,0 +1,5 @@
+package browser
+
+import "testing"
+
+func TestOwnLink(t *testing.T) { runOn(t, Own, everyLink) }

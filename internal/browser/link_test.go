@@ -128,6 +128,10 @@ func testDownloads(t *testing.T, _ *rig, link Link) {
 	})
 	d := drive(t, link, w.url("shop.test", "/"))
 	for _, name := range []string{"here", "blob", "tab"} {
+		// Chrome allows a page one download for each real input.
+		for _, kind := range []string{"mousePressed", "mouseReleased"} {
+			check(t, do(t, d, "Input.dispatchMouseEvent", args{"type": kind, "x": 1, "y": 1, "button": "left"}))
+		}
 		eval(t, d, name+".click()")
 		if name == "tab" {
 			// The pop-up closes by itself, perhaps before this.

@@ -1,5 +1,191 @@
 package browser
 
-import "testing"
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
 
-func TestExtensionLink(t *testing.T) { runOn(t, Extension, everyLink) }
+	"tabrein/extension"
+	"tabrein/internal/cdp"
+	"tabrein/internal/fault"
+)
+
+const panelPath = "/panel/panel.html"
+
+func TestExtensionLink(t *testing.T) {
+	runOn(t, Extension, slices.Concat(everyLink, []linkTest{
+		{"surface", testSurface},
+		{"self-protection", testSelfProtection},
+		{"group and focus", testGroupAndFocus},
+		{"debugger detached", testDetached},
+		{"broker lost", testBrokerLost},
+		{"worker restarted", testWorkerRestarted},
+	}))
+}
+
+// openPanel opens the panel page, with a port of the test's own whose messages gather in `notes`.
+func (r *rig) openPanel(t *testing.T, id string) *session {
+	panel := r.personOpens(t, "chrome-extension://"+id+panelPath)
+	eval(t, panel, `notes = []; line = chrome.runtime.connect({name: 'panel'}); line.onMessage.addListener(n => notes.push(n))`)
+	return panel
+}
+
+func becomes(t *testing.T, s cdp.Session, source, want string) {
+	t.Helper()
+	until(t, source+" to hold "+want, func() bool { return strings.Contains(eval(t, s, source), want) })
+}
+
+func testSurface(t *testing.T, r *rig, link Link) {
+	set := r.set.Load()
+	until(t, "a surface", func() bool { return len(set.Surfaces()) == 1 })
+	surface := set.Surfaces()[0]
+	if surface.Visible() == link.Info().Headless {
+		t.Errorf("visible: %v, in %+v", surface.Visible(), link.Info())
+	}
+	surface.Summon()
+	until(t, "the small window", func() bool { return surface.Panels() == 1 })
+	surface.Dismiss()
+	until(t, "it to close", func() bool { return surface.Panels() == 0 })
+
+	heard := make(chan string, 1)
+	set.OnPanel(func(from *Surface, message []byte) {
+		if from == surface && strings.Contains(string(message), "ping") {
+			heard <- string(message)
+		}
+	})
+	panel := r.openPanel(t, extension.ID)
+	eval(t, panel, `line.postMessage({type: 'broker', message: {ping: 1}})`)
+	if got := next(t, "the panel's message", heard); got != `{"ping":1}` {
+		t.Errorf("heard %s", got)
+	}
+	surface.Send(args{"pong": 2})
+	becomes(t, panel, "JSON.stringify(notes)", `{"type":"broker","message":{"pong":2}}`)
+	surface.Badge("3", "#c00")
+	becomes(t, panel, "chrome.action.getBadgeText({})", "3")
+
+	w := newWeb(t, map[string]string{"/": "<title>Mine</title>"})
+	r.personOpens(t, w.url("mine.test", "/"))
+	var number int
+	must(fmt.Sscan(eval(t, panel, `chrome.tabs.query({title: 'Mine'}).then(([tab]) => String(tab.id))`), &number))
+	found, key, err := surface.Tab(within(t), number)
+	check(t, err)
+	if title := eval(t, take(t, found, key), "document.title"); found != link || title != "Mine" {
+		t.Errorf("the hand-over gave %q in %+v", title, found.Info())
+	}
+}
+
+func testSelfProtection(t *testing.T, r *rig, link Link) {
+	w := newWeb(t, nil)
+	panel := "chrome-extension://" + extension.ID + panelPath
+	d := drive(t, link, w.url("shop.test", "/"))
+	for _, address := range []string{panel, "file:///", "javascript:1", "chrome://version", "data:text/html,x"} {
+		if err := do(t, d, "Page.navigate", args{"url": address}); !fault.Is(err, fault.Blocked) {
+			t.Errorf("navigating to %s gave %v", address, err)
+		}
+	}
+	for _, method := range []string{"Target.createTarget", "Target.attachToTarget", "DOM.setFileInputFiles"} {
+		if err := do(t, d, method, args{"url": panel}); err == nil || !strings.Contains(err.Error(), "list of methods") {
+			t.Errorf("%s gave %v", method, err)
+		}
+	}
+	for host, moved := range map[string]bool{"SHOP.test.": false, "bank.test": true} {
+		ctx := cdp.Expect(within(t), w.url(host, "/elsewhere"))
+		if err := await(ctx, d.Send(ctx, "Input.insertText", []byte(`{"text":"a"}`)), nil); fault.Is(err, fault.Denied) != moved {
+			t.Errorf("expecting %s gave %v", host, err)
+		}
+	}
+
+	// Neither the panel, nor a tab that could go back to it, nor a blank tab of someone else's.
+	r.personOpens(t, panel)
+	load(t, r.personOpens(t, panel), w.url("was-panel.test", "/"))
+	refused := 0
+	for _, tab := range must(link.Tabs(within(t))) {
+		if tab.URL == panel || tab.URL == "about:blank" || strings.Contains(tab.URL, "was-panel") {
+			if _, err := link.Attach(within(t), tab.Key, newRecorder()); !fault.Is(err, fault.Blocked) {
+				t.Errorf("attaching to %s gave %v", tab.URL, err)
+			}
+			refused++
+		}
+	}
+	if refused < 3 {
+		t.Errorf("only %d tabs were tried", refused)
+	}
+
+	// Another of the extension's own addresses is not the panel.
+	other := r.personOpens(t, "chrome-extension://"+extension.ID+"/manifest.json")
+	if got := eval(t, other, `new Promise(end => { const p = chrome.runtime.connect({name: 'panel'});
+		p.onMessage.addListener(() => end('let in')); p.onDisconnect.addListener(() => end('shut out')) })`); got != "shut out" {
+		t.Errorf("another page was %s", got)
+	}
+}
+
+func testGroupAndFocus(t *testing.T, r *rig, link Link) {
+	w := newWeb(t, nil)
+	panel := r.openPanel(t, extension.ID)
+	const state = `Promise.all([chrome.tabs.query({}), chrome.tabGroups.query({}), chrome.tabs.getCurrent()]).then(([tabs, groups, me]) =>
+		groups.length + ' groups, ' + tabs.filter(t => t.groupId >= 0).length + ' grouped, mine active: ' + me.active)`
+	d := drive(t, link, w.url("shop.test", "/"))
+	send(t, d, "Runtime.evaluate", script(`void open('/other')`))
+	popup := take(t, link, next(t, "the pop-up", d.popups))
+	becomes(t, panel, state, "1 groups, 2 grouped, mine active: true")
+	check(t, d.Release(within(t)))
+	check(t, popup.Release(within(t)))
+	becomes(t, panel, state, "0 groups, 0 grouped, mine active: true")
+}
+
+// Cancel on Chrome's debugging bar detaches like this, with no chance to refuse anything first.
+func testDetached(t *testing.T, r *rig, link Link) {
+	w := newWeb(t, nil)
+	panel := r.openPanel(t, extension.ID)
+	d := driveArmed(t, link, w.url("shop.test", "/"))
+	eval(t, d, `self.ends = [1, 2].map(() => fetch('/commit', {method: 'POST'}).then(() => 'sent', () => 'failed')); 1`)
+	held := next(t, "one request", d.requests)
+	next(t, "another", d.requests)
+	eval(t, panel, `chrome.debugger.detach({tabId: `+d.key+`})`)
+	bothFailed(t, r, w)
+	if held.Allow(within(t)) == nil {
+		t.Error("a request was allowed after the debugger had gone")
+	}
+	if why := next(t, "the loss", d.lost); !errors.Is(why, ErrCanceled) {
+		t.Errorf("lost because %v", why)
+	}
+}
+
+// findAgain checks that a link comes back under its id, with its tabs.
+func findAgain(t *testing.T, set *Set, old Link, d driven) {
+	t.Helper()
+	if why := next(t, "the loss", d.lost); !errors.Is(why, ErrLinkLost) {
+		t.Errorf("lost because %v", why)
+	}
+	if err := do(t, d, "Page.enable", nil); !fault.Is(err, fault.NoBrowser) {
+		t.Errorf("a command on the old link gave %v", err)
+	}
+	until(t, "the extension", func() bool { return len(set.Connected()) == 1 })
+	link := must(set.Find(within(t), old.Info().ID))
+	if host := eval(t, take(t, link, d.key), "location.hostname"); host != "shop.test" {
+		t.Errorf("the key now leads to %s", host)
+	}
+}
+
+func testBrokerLost(t *testing.T, r *rig, link Link) {
+	w := newWeb(t, nil)
+	d, _ := holdTwo(t, w, link)
+	set := r.restart() // The socket drops with no word, as on kill -9.
+	bothFailed(t, r, w)
+	findAgain(t, set, link, d)
+}
+
+func testWorkerRestarted(t *testing.T, r *rig, _ Link) {
+	w, set := newWeb(t, nil), r.set.Load()
+	link := must(set.Default(within(t)))
+	r.openPanel(t, extension.ID) // It starts the worker again, sooner than the alarm would.
+	d := driveArmed(t, link, w.url("shop.test", "/"))
+	eval(t, d, `self.ends = [1, 2].map(() => fetch('/commit', {method: 'POST'}).then(() => 'sent', () => 'failed')); 1`)
+	next(t, "one request", d.requests)
+	next(t, "another", d.requests)
+	check(t, r.truth.root.call(within(t), "Target.closeTarget", args{"targetId": r.targets(t, "worker/main.js")[0].ID}, nil))
+	bothFailed(t, r, w)
+	findAgain(t, set, link, d)
+}

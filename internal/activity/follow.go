@@ -1,0 +1,86 @@
+package activity
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"time"
+
+	"tabrein/internal/fault"
+	"tabrein/internal/home"
+)
+
+const pollEvery = 200 * time.Millisecond
+
+// Follow gives each stored entry to show, oldest first. If wait is set it goes
+// on with new ones until ctx ends. It needs no broker.
+func Follow(ctx context.Context, dir home.Dir, wait bool, show func(Entry) error) error {
+	emit := func(name string, from int64) (int64, error) {
+		data, err := readFrom(dir.Path(name), from)
+		data = data[:bytes.LastIndexByte(data, '\n')+1]
+		for _, e := range decode(data) {
+			if err := show(e); err != nil {
+				return 0, err
+			}
+		}
+		return from + int64(len(data)), err
+	}
+	var (
+		offset int64
+		known  fs.FileInfo
+	)
+	for first := true; ; first = false {
+		current, _ := os.Stat(dir.Path(fileName)) // a missing file reads as empty
+		if first || (known != nil && (current == nil || !os.SameFile(known, current))) {
+			// What was being read has become the old file, unless it was deleted.
+			if old, _ := os.Stat(dir.Path(oldName)); first || (old != nil && os.SameFile(known, old)) {
+				if _, err := emit(oldName, offset); err != nil {
+					return err
+				}
+			}
+			offset = 0
+		}
+		var err error
+		known = current
+		if offset, err = emit(fileName, offset); err != nil || !wait {
+			return err
+		}
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-time.After(pollEvery):
+		}
+	}
+}
+
+func readFrom(path string, offset int64) ([]byte, error) {
+	f, err := os.Open(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	var data []byte
+	if err == nil {
+		defer func() { _ = f.Close() }()
+		data, err = io.ReadAll(io.NewSectionReader(f, offset, maxFileSize))
+	}
+	if err != nil {
+		return nil, fault.New(fault.StorageFailed, fmt.Sprintf("cannot read the activity log: %v", err), "Give your user access to it, or move it away.")
+	}
+	return data, nil
+}
+
+// decode skips a line that a crash cut short.
+func decode(data []byte) (entries []Entry) {
+	for line := range bytes.Lines(data) {
+		var e Entry
+		if json.Unmarshal(line, &e) == nil && e.Version == version {
+			entries = append(entries, e)
+		}
+	}
+	return entries
+}

@@ -1,0 +1,247 @@
+package gate
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"tabrein/internal/gate/policy"
+	"tabrein/internal/page"
+	"tabrein/internal/site"
+)
+
+const (
+	answerLasts = 2 * time.Minute // an answer covers its action's requests for this long, or until the next action
+	afterLoad   = 5 * time.Second // and for this long into a new page
+	maxSecrets  = 50              // remembered in a tab, for masking
+)
+
+// A turn is one action and the requests that follow it. It gets one answer.
+type turn struct {
+	call      *call
+	control   string // the same for the same input on the same control
+	key       string // and with the same values in the page
+	label     string
+	link      bool
+	searching int
+
+	approved bool
+	denial   error
+	until    time.Time // when that answer lapses
+
+	deciding chan struct{} // while a prompt is open; closed at its answer
+	asker    *Tab          // a pop-up shares its opener's turn
+	withdraw context.CancelFunc
+}
+
+// Act implements [page.Guard].
+func (t *Tab) Act(ctx context.Context, a page.Action) (asked bool, err error) {
+	s, g, c := t.session, t.session.gate, callOf(ctx)
+	for _, address := range reaches(a) {
+		if err := s.admit(c, address); err != nil {
+			return false, err
+		}
+	}
+	g.mu.Lock()
+	if !policy.Blank(a.URL) {
+		t.address = a.URL
+	}
+	t.call = c
+	m, next := t.judge(c, a)
+	// Accepting the dialog that an approved click opened is part of that click.
+	if last := t.turn; a.Verb == page.Answer && last != nil && last.approved && time.Now().Before(last.until) && g.mode() != Watch {
+		c.approved = true
+	}
+	g.mu.Unlock()
+
+	if asked, err = s.permit(ctx, c, m); err != nil || !policy.Writes(a) {
+		return asked, err
+	}
+	g.mu.Lock()
+	t.begin(a, m, next)
+	g.mu.Unlock()
+	return asked, t.arm(ctx)
+}
+
+// reaches lists the web addresses that an action lands on or leads to.
+func reaches(a page.Action) (addresses []string) {
+	add := func(address string) {
+		if !policy.Blank(address) {
+			addresses = with(addresses, address)
+		}
+	}
+	add(a.URL)
+	for _, target := range a.Targets {
+		add(target.FrameURL)
+		// Chrome keeps a page from opening a file or one of its own pages, but
+		// hands mailto: and the like to another program.
+		if target.Activates {
+			add(target.Href)
+		}
+		if f := target.Form; f != nil && f.Method != "DIALOG" && site.Of(f.Action) != "" {
+			add(f.Action)
+		}
+	}
+	return addresses
+}
+
+// judge needs the lock.
+func (t *Tab) judge(c *call, a page.Action) (matter, *turn) {
+	s := t.session
+	m := matter{class: Write, address: t.address, also: reaches(a), cleared: &t.cleared, title: verbs[a.Verb]}
+	next := &turn{call: c, searching: policy.Searching(a)}
+	identity, values := []string{string(a.Verb), a.Keys, policy.Plain(t.address)}, []string{}
+	given := t.Given != "" && t.Given == site.Of(t.address)
+	for _, target := range a.Targets {
+		if t.remember(target.Secrets...); target.Secret {
+			t.remember(target.Value)
+		}
+		at := t.address
+		if !policy.Blank(target.FrameURL) {
+			at, m.address = target.FrameURL, target.FrameURL
+		}
+		if policy.Composes(a, target) && (!target.Search || !policy.SearchEngine(at)) {
+			m.flows = append(m.flows, flow{at, slices.Clone(s.record.Sources), given})
+		}
+		if f := target.Form; f != nil && t.writing.here && site.Of(f.Action) != t.writing.site {
+			m.flows = append(m.flows, flow{f.Action, t.writing.sources, false})
+		}
+		next.link = next.link || (target.Activates && target.Href != "")
+		identity, values = append(identity, target.Role, target.Name, target.Href), append(values, target.Value, target.Current)
+		m.fields = append(m.fields, t.fields(a, target)...)
+	}
+	if len(a.Targets) == 0 && policy.Composes(a, page.Target{}) {
+		m.flows = []flow{{t.address, slices.Clone(s.record.Sources), given}}
+	}
+	if len(a.Targets) == 1 || (len(a.Targets) > 1 && a.Verb == page.Drag) {
+		m.control = t.controlName(a.Targets[0])
+	}
+	if a.Keys != "" && !policy.Spells(a.Keys) && a.Verb == page.Press {
+		m.title = "Press " + a.Keys
+	}
+	next.label, next.control = m.control, policy.Digest(identity...)
+	for _, name := range slices.Sorted(maps.Keys(t.edits)) {
+		if name != next.control {
+			values = append(values, name, t.edits[name])
+		}
+	}
+	next.key = policy.Digest(append(values, next.control, fmt.Sprint(m.fields))...)
+	m.key = next.key
+
+	switch commit := policy.Signal(a); {
+	case !policy.Writes(a):
+		m.class = Read
+	case commit == policy.NoCommit && len(m.flows) > 0 && len(s.record.Sources) > 0 && s.gate.mode() != Watch:
+		m.key = policy.Digest("flow", site.Of(m.flows[0].to))
+	case commit != policy.NoCommit:
+		m.class, m.saves = Destructive, commit == policy.Saves
+		if slices.ContainsFunc(a.Targets, func(target page.Target) bool { return target.Form != nil }) {
+			m.title = "Submit a form"
+		} else if next.link && len(a.Targets) == 1 {
+			m.key = linkKey(a.Targets[0].Href)
+		}
+	}
+	m.writes = policy.Writes(a)
+	return m, next
+}
+
+// begin starts the turn of an action that was let through. It needs the lock.
+func (t *Tab) begin(a page.Action, m matter, next *turn) {
+	if next.approved = next.call.approved; next.approved {
+		next.until = time.Now().Add(answerLasts)
+	}
+	// A call that acts in several steps is one action, with one answer.
+	if last := t.turn; last != nil && last.call == next.call && !next.call.done && !next.approved {
+		last.control, last.key, last.label, last.link, last.searching = next.control, next.key, next.label, next.link, next.searching
+	} else {
+		t.turn = next
+	}
+	t.written = true
+	for id, f := range t.frames {
+		t.frames[id] = frame{address: f.address}
+	}
+	if next.link || !t.writing.here {
+		t.writing = composition{}
+	}
+	t.password = t.password && !next.link
+	var values []string
+	for _, target := range a.Targets {
+		values = append(values, target.Value)
+		if policy.Composes(a, target) {
+			t.writing = composition{site.Of(m.address), slices.Clone(t.session.record.Sources), true}
+		}
+		if (target.Role == "password" && policy.Composes(a, target)) || (target.Password && slices.ContainsFunc(target.Secrets, func(s string) bool { return s != "" })) {
+			t.afterPassword(t.address)
+			t.afterPassword(m.address)
+		}
+	}
+	if a.Verb == page.Fill || a.Verb == page.Type || a.Verb == page.Upload {
+		put(&t.edits, next.control, policy.Digest(values...))
+	}
+}
+
+// remember needs the lock.
+func (t *Tab) remember(secrets ...string) {
+	for _, secret := range secrets {
+		if secret != "" && !slices.Contains(t.secrets, secret) {
+			t.secrets = append(slices.Clone(t.secrets[max(0, len(t.secrets)+1-maxSecrets):]), secret)
+		}
+	}
+}
+
+var verbs = map[page.Verb]string{
+	page.Click: "Click a control", page.Fill: "Fill in fields", page.Type: "Type text", page.Press: "Press keys",
+	page.Hover: "Point at a control", page.Scroll: "Scroll the page", page.Drag: "Drag and drop", page.Upload: "Upload files",
+	page.Answer: "Accept a dialog", page.Evaluate: "Run a script",
+}
+
+func (t *Tab) controlName(target page.Target) string {
+	if f := target.Form; f != nil && f.Button != "" {
+		target.Name = f.Button
+	}
+	if target.Name == "" && target.Role != "" {
+		return "a " + target.Role + " with no name"
+	}
+	return policy.Mask("", target.Name, t.secrets)
+}
+
+// fields lists what input on a target will send. It needs the lock.
+func (t *Tab) fields(a page.Action, target page.Target) (fields []Field) {
+	add := func(label, value string, secret bool) {
+		if value = policy.Mask(label, value, t.secrets); secret {
+			value = policy.Masked
+		}
+		if value != "" {
+			fields = append(fields, Field{label, value})
+		}
+	}
+	name := cmp.Or(target.Name, "Text")
+	if a.Verb == page.Press && policy.Spells(a.Keys) {
+		add("Keys", a.Keys, target.Secret)
+	}
+	if target.Value != "" {
+		add(name, target.Value, target.Secret)
+	} else if target.Form == nil && target.Message {
+		add(name, target.Current, false)
+	}
+	if target.Activates {
+		add("Leads to", target.Href, false)
+	}
+	if f := target.Form; f != nil {
+		if to := site.Of(f.Action); to != site.Of(t.address) {
+			add("Sent to", to, false)
+		}
+		// What the person can see on the page comes first.
+		for _, hidden := range []bool{false, true} {
+			for _, field := range f.Fields {
+				if field.Hidden == hidden {
+					add(field.Label, field.Value, field.Secret)
+				}
+			}
+		}
+	}
+	return fields
+}

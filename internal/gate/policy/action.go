@@ -1,0 +1,133 @@
+package policy
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"tabrein/internal/page"
+)
+
+// Commit is the sign, before any request, that an action commits something.
+type Commit int
+
+// The signs, weakest first.
+const (
+	NoCommit Commit = iota
+	Saves           // it submits a POST form; a grant for saves covers it
+	Commands        // its label is a command, or it sends a message
+)
+
+var (
+	buttons = setOf("button menuitem")
+	// Their labels name a value, however they are worded.
+	holders = setOf("textbox searchbox password combobox select listbox option checkbox radio switch slider spinbutton tab file menuitemcheckbox menuitemradio")
+	choices = setOf("checkbox radio switch menuitemcheckbox menuitemradio")
+)
+
+// Writes reports whether an action can change the page.
+func Writes(a page.Action) bool { return a.Verb != page.Hover && a.Verb != page.Scroll }
+
+// Signal judges an action by what the page shows of its targets.
+func Signal(a page.Action) (strongest Commit) {
+	if !Writes(a) {
+		return NoCommit
+	}
+	for _, t := range a.Targets {
+		strongest = max(strongest, signal(a, t))
+	}
+	return strongest
+}
+
+func signal(a page.Action, t page.Target) Commit {
+	if a.Verb == page.Answer {
+		// An alert that says "Could not send" asks nothing.
+		if strings.ContainsAny(t.Name, "?？؟") && Command(t.Name, InDialog) {
+			return Commands
+		}
+		return NoCommit
+	}
+	at := OnLink
+	switch {
+	case t.Form != nil && (t.Form.Method == "GET" || t.Form.Search):
+		at = OnGetForm
+	case t.Form != nil || buttons[t.Role]:
+		at = OnButton
+	}
+	switch {
+	case t.Activates && !holders[t.Role] && Command(t.Name, at),
+		t.Form != nil && Command(t.Form.Button, at),
+		a.Socket && t.Message && !t.Search && enters(a.Keys):
+		return Commands
+	case t.Form != nil && t.Form.Method == "POST" && searchSigns(t) == 0:
+		return Saves
+	}
+	return NoCommit
+}
+
+// Shift+Enter breaks the line in a message box.
+func enters(keys string) bool {
+	return slices.ContainsFunc(strings.Fields(strings.ToLower(keys)), func(chord string) bool {
+		return strings.HasSuffix(chord, "enter") && chord != "shift+enter"
+	})
+}
+
+// Searching counts the signs, up to two, that an action is a search. A form
+// that passes on them is still judged by its request.
+func Searching(a page.Action) int {
+	if len(a.Targets) == 0 {
+		return 0
+	}
+	// Filling a search box beside other fields is no search.
+	least := 2
+	for _, t := range a.Targets {
+		least = min(least, searchSigns(t))
+	}
+	return least
+}
+
+func searchSigns(t page.Target) (signs int) {
+	label := t.Name
+	if f := t.Form; f != nil {
+		if slices.ContainsFunc(f.Fields, func(f page.Field) bool { return f.Secret }) {
+			return 0
+		}
+		label = f.Button
+	}
+	if t.Search || (t.Form != nil && t.Form.Search) {
+		signs++
+	}
+	if SearchLabel(label) && (signs == 0 || t.Form != nil) {
+		signs++
+	}
+	return signs
+}
+
+// Composes reports whether an action puts the agent's own text or files into
+// this target.
+func Composes(a page.Action, t page.Target) bool {
+	switch a.Verb {
+	case page.Type, page.Upload, page.Evaluate:
+		return true
+	case page.Fill:
+		return t.Value != "" && !choices[t.Role]
+	case page.Press:
+		return Spells(a.Keys)
+	}
+	return a.Verb == page.Answer && t.Value != ""
+}
+
+// Spells reports whether pressing these keys types a character or pastes. Text
+// can be spelled out a key at a time.
+func Spells(keys string) bool {
+	return slices.ContainsFunc(strings.Fields(strings.ToLower(keys)), spells)
+}
+
+func spells(chord string) bool {
+	key := chord[strings.LastIndexByte(strings.TrimSuffix(chord, "+"), '+')+1:]
+	if strings.Contains(chord, "control") || strings.Contains(chord, "ctrl") || strings.Contains(chord, "meta") {
+		return key == "v"
+	}
+	return utf8.RuneCountInString(key) == 1 || chord == "shift+insert" ||
+		strings.HasPrefix(key, "key") || strings.HasPrefix(key, "digit") || (strings.HasPrefix(key, "numpad") && key != "numpadenter")
+}

@@ -1,0 +1,187 @@
+package policy
+
+import (
+	"bytes"
+	"encoding/json"
+	"encoding/xml"
+	"fmt"
+	"io"
+	"maps"
+	"mime"
+	"mime/multipart"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// A body that is past these is opaque: it never passes as a search or a query.
+const (
+	maxBodyBytes = 1 << 20
+	maxParams    = 2000
+	maxDepth     = 32
+)
+
+// A Param is one value in a request's query or body. Nested keys are joined
+// with dots; a value that has no key has "".
+type Param struct{ Key, Value string }
+
+// leaf is the last part of a key, as in "a.b" or "a[b]".
+func (p Param) leaf() string {
+	key := strings.TrimRight(p.Key, "[].")
+	return key[strings.LastIndexAny(key, ".[")+1:]
+}
+
+type body struct {
+	params []Param
+	json   any  // when it is JSON
+	opaque bool // some of it could not be read, or is a file
+}
+
+var formEncoded = regexp.MustCompile(`^[\w%.\[\]$:*+~-]+=`)
+
+// parseBody goes by content more than by type: fetch calls any string text/plain.
+func parseBody(contentType string, raw []byte) (b body) {
+	kind, options, _ := mime.ParseMediaType(contentType)
+	text := bytes.TrimSpace(raw)
+	switch {
+	case len(text) == 0:
+		// Chrome leaves out a body that is a file or a stream.
+		b.opaque = kind != "" && kind != "application/x-www-form-urlencoded" && kind != "application/json" && kind != "text/plain"
+	case len(text) > maxBodyBytes:
+		b.opaque = true
+	case strings.HasPrefix(kind, "multipart/"):
+		b.addParts(multipart.NewReader(bytes.NewReader(raw), options["boundary"]))
+	case !utf8.Valid(text) || bytes.IndexByte(text, 0) >= 0:
+		b.opaque = true
+	case b.addJSON("", text, 0):
+	case text[0] == '<':
+		b.addXML(xml.NewDecoder(bytes.NewReader(text)))
+	case formEncoded.Match(text):
+		for _, p := range parseQuery(string(text)) {
+			b.addText(p.Key, p.Value)
+		}
+	default:
+		b.add("", string(text))
+	}
+	return b
+}
+
+func parseQuery(query string) (params []Param) {
+	for pair := range strings.SplitSeq(query, "&") {
+		if key, value, _ := strings.Cut(pair, "="); pair != "" && len(params) <= maxParams {
+			params = append(params, Param{unescape(key), unescape(value)})
+		}
+	}
+	return params
+}
+
+func (b *body) add(key, value string) {
+	if len(b.params) >= maxParams {
+		b.opaque = true
+		return
+	}
+	b.params = append(b.params, Param{key, value})
+}
+
+// addText opens the JSON that forms carry in a field.
+func (b *body) addText(key, value string) {
+	if !b.addJSON(key, []byte(value), 1) {
+		b.add(key, value)
+	}
+}
+
+func (b *body) addJSON(key string, text []byte, depth int) bool {
+	if len(text) == 0 || (text[0] != '{' && text[0] != '[') || !json.Valid(text) {
+		return false
+	}
+	var v any
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.UseNumber()
+	if decoder.Decode(&v) != nil {
+		return false
+	}
+	if depth == 0 {
+		b.json = v
+	}
+	b.addValue(key, v, depth)
+	return true
+}
+
+func (b *body) addValue(key string, v any, depth int) {
+	if depth > maxDepth {
+		b.opaque = true
+		return
+	}
+	switch v := v.(type) {
+	case map[string]any:
+		for _, name := range slices.Sorted(maps.Keys(v)) {
+			b.addValue(strings.TrimPrefix(key+"."+name, "."), v[name], depth+1)
+		}
+		if len(v) == 0 && key != "" {
+			b.add(key, "")
+		}
+	case []any:
+		for _, item := range v {
+			b.addValue(key, item, depth+1)
+		}
+	case nil:
+		b.add(key, "")
+	default:
+		b.add(key, fmt.Sprint(v))
+	}
+}
+
+func (b *body) addParts(r *multipart.Reader) {
+	for len(b.params) < maxParams {
+		part, err := r.NextPart()
+		if err != nil {
+			b.opaque = b.opaque || err != io.EOF //nolint:errorlint // a wrapped EOF is a body that was cut short
+			return
+		}
+		if name := part.FileName(); name != "" {
+			b.opaque = true
+			b.add(part.FormName(), "the file "+name)
+			continue
+		}
+		value, _ := io.ReadAll(part) // a part that is cut short fails the next NextPart
+		b.addText(part.FormName(), string(value))
+	}
+	b.opaque = true
+}
+
+func (b *body) addXML(d *xml.Decoder) {
+	for name := ""; len(b.params) < maxParams; {
+		token, err := d.Token()
+		if err != nil {
+			b.opaque = err != io.EOF //nolint:errorlint // Token returns it bare
+			return
+		}
+		switch token := token.(type) {
+		case xml.StartElement:
+			name = token.Name.Local
+			b.add(name, "")
+		case xml.CharData:
+			if text := strings.TrimSpace(string(token)); text != "" {
+				b.add(name, text)
+			}
+		}
+	}
+	b.opaque = true
+}
+
+// words cuts a name such as "saveDraft_v2" into lower-case words.
+func words(name string) []string {
+	var b strings.Builder
+	var before rune
+	for _, r := range name {
+		if !unicode.IsLetter(r) || (unicode.IsUpper(r) && unicode.IsLower(before)) {
+			b.WriteByte(' ')
+		}
+		if before = r; unicode.IsLetter(r) {
+			b.WriteRune(unicode.ToLower(r))
+		}
+	}
+	return strings.Fields(b.String())
+}

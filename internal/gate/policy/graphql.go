@@ -1,0 +1,93 @@
+package policy
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/vektah/gqlparser/v2/ast"
+	"github.com/vektah/gqlparser/v2/parser"
+)
+
+// maxGraphQLTokens bounds the parser's recursion. A longer document is held.
+const maxGraphQLTokens = 50_000
+
+// graphQL is what a request asks of a GraphQL server.
+type graphQL struct {
+	operations []string // kind and top fields of each; none if it is not GraphQL
+	mutates    bool
+	unsure     bool // an operation is only named, or cannot be read
+}
+
+func (g graphQL) reads() bool { return len(g.operations) > 0 && !g.mutates && !g.unsure }
+
+func parseGraphQL(query []Param, b body) (g graphQL) {
+	// Servers differ on whether the address or the body wins, so both count.
+	g.addParams(query)
+	switch v := b.json.(type) {
+	case map[string]any:
+		g.addObject(v)
+	case []any:
+		for _, item := range v {
+			if object, _ := item.(map[string]any); !g.addObject(object) {
+				g.unsure = true
+			}
+		}
+	default:
+		g.addParams(b.params)
+	}
+	return g
+}
+
+func (g *graphQL) addParams(params []Param) {
+	name := ""
+	for _, p := range params {
+		if p.Key == "operationName" {
+			name = p.Value
+		}
+	}
+	for _, p := range params {
+		if p.Key == "query" || p.Key == "" || p.Key == "operations.query" {
+			g.addDocument(p.Value, name)
+		}
+	}
+}
+
+func (g *graphQL) addObject(object map[string]any) bool {
+	text, _ := object["query"].(string)
+	name, _ := object["operationName"].(string)
+	if text != "" || name == "" {
+		return g.addDocument(text, name)
+	}
+	// A persisted operation shows only its name. Relay and its imitators end
+	// the names of queries, and only those, in "Query".
+	g.operations = append(g.operations, "persisted "+name)
+	g.unsure = g.unsure || !strings.HasSuffix(name, "Query") || changing(words(name))
+	return true
+}
+
+func (g *graphQL) addDocument(text, name string) bool {
+	if !strings.Contains(text, "{") {
+		return false
+	}
+	document, err := parser.ParseQueryWithTokenLimit(&ast.Source{Input: text}, maxGraphQLTokens)
+	if err != nil || len(document.Operations) == 0 {
+		g.unsure = true
+		g.mutates = g.mutates || strings.Contains(text, "mutation")
+		return false
+	}
+	named := slices.ContainsFunc(document.Operations, func(o *ast.OperationDefinition) bool { return name != "" && o.Name == name })
+	for _, o := range document.Operations {
+		if named && o.Name != name {
+			continue
+		}
+		summary := []string{string(o.Operation), o.Name}
+		for _, selection := range o.SelectionSet {
+			if field, ok := selection.(*ast.Field); ok {
+				summary = append(summary, field.Name)
+			}
+		}
+		g.operations = append(g.operations, strings.Join(summary, " "))
+		g.mutates = g.mutates || o.Operation == ast.Mutation
+	}
+	return true
+}

@@ -1,0 +1,137 @@
+package policy
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"tabrein/internal/site"
+)
+
+var (
+	searchWords = setOf("search searches msearch qsearch quicksearch query queries suggest suggestion suggestions autosuggest autocomplete typeahead",
+		"lookup find filter results suche recherche buscar busqueda")
+	readVerbs  = setOf("get list fetch load read refresh poll preview count show view")
+	searchKeys = setOf("q s query queries search searchterm searchtext searchquery searchstring term terms keyword keywords kw prefix filter filters facets")
+	pagingKeys = setOf("page pages per size limit offset cursor after before start skip take count max num rows first last sort order by dir direction",
+		"category lang language locale scope index field fields token csrf xsrf nonce authenticity")
+	typedKeys = setOf("text input value")
+	statement = regexp.MustCompile(`(?i)(^|;)\s*(insert\s+into|delete\s+from|update\s+\S+\s+set|(drop|alter|create|truncate)\s+(table|database|index|user))\b`)
+
+	trackers = setOf(lines("trackers.txt")...)
+	// A sure word is enough. A likely one also names real features.
+	sureAnalytics   = setOf("telemetry beacon rum vitals pageview pageviews matomo piwik")
+	likelyAnalytics = setOf("analytics collect collector track tracking metrics stats log logs logging pixel impression impressions")
+	eventKeys       = setOf("e ev en event events eventname eventtype metric metrics")
+)
+
+// Harmless says why a request that could change state is taken not to: it is
+// a "query", a "search" or "analytics". It returns "" when in doubt. No single
+// word decides, since a commit can have any name. The request comes from the
+// page at the address from, after an action with that many signs of [Searching].
+func (e *Effect) Harmless(from string, searching int) string {
+	switch {
+	case e.Method != "POST" || e.graphQL.mutates:
+		return ""
+	case e.graphQL.reads() && !e.body.opaque:
+		return "query"
+	case e.analytics(from):
+		return "analytics"
+	case e.search(searching):
+		return "search"
+	}
+	return ""
+}
+
+// endpoint gives the words of the path's last name, and of the operations.
+func (e *Effect) endpoint() []string {
+	last := ""
+	for _, segment := range e.segments {
+		if withoutIDs(segment) != "#" {
+			last = segment
+		}
+	}
+	return words(last + " " + strings.Join(e.operations, " "))
+}
+
+func (e *Effect) search(signs int) bool {
+	if e.Changes() || e.body.opaque || len(e.graphQL.operations) > 0 || e.request.Type == "Ping" {
+		return false
+	}
+	keyed, plain := false, true
+	for _, p := range e.Params {
+		key := words(p.Key)
+		if secretKey(p.Key) == password || statement.MatchString(p.Value) || (changing(key) && !searchKeys.any(key) && !slices.Equal(key, []string{"submit"})) {
+			return false
+		}
+		sought := searchKeys.any(key) || (signs > 0 && typedKeys.any(key) && searchWords.any(e.named()))
+		keyed = keyed || sought
+		plain = plain && (sought || len(key) == 0 || pagingKeys.any(key) || operation(p) != "")
+	}
+	endpoint := e.endpoint()
+	switch {
+	case signs > 1, e.asksToRead():
+		return true
+	case searchWords.any(endpoint):
+		return signs > 0 || keyed || plain
+	case searchWords.any(e.named()), len(endpoint) > 0 && readVerbs[endpoint[0]]:
+		return plain && len(e.Params) > 0
+	}
+	return signs > 0 && keyed && plain
+}
+
+// asksToRead reports whether every call of a remote procedure is to a getter
+// or a search, as in {"method": "items.list"} or action=refresh.
+func (e *Effect) asksToRead() (reads bool) {
+	for _, p := range e.Params {
+		key, name := words(p.Key), words(operation(p))
+		if len(key) != 1 || len(name) == 0 || !procedureKeys[key[0]] {
+			continue
+		}
+		// "read" and "view" also record that something was read or viewed.
+		reader := func(word string) bool {
+			return searchWords[word] || (readVerbs[word] && word != "read" && word != "view")
+		}
+		if reads = reader(name[0]) || (key[0] == "method" && reader(name[len(name)-1])); !reads {
+			return false
+		}
+	}
+	return reads
+}
+
+var procedureKeys = setOf("op operation action method cmd command call do")
+
+func (e *Effect) analytics(from string) bool {
+	r := e.request
+	elsewhere := site.Of(r.URL) != site.Of(from)
+	switch {
+	case r.Type == "Document":
+		return false
+	case r.Type == "CSPViolationReport", r.Type == "Ping" && r.Headers["ping-to"] != "", elsewhere && trackers.covers(e.host):
+		return true
+	case changing(words(strings.Join(e.segments, " "))), r.Headers["authorization"] != "" && r.Type != "Ping" && elsewhere:
+		return false
+	}
+	event := false
+	for _, p := range e.Params {
+		key := strings.Join(words(p.Key), "")
+		top, _, _ := strings.Cut(p.Key, ".")
+		if eventKeys[key] || top == "events" {
+			event = true
+		} else if procedureKeys[key] && !elsewhere && changing(words(operation(p))) {
+			return false
+		}
+	}
+	path := words(strings.Join(e.segments, " "))
+	label, _, _ := strings.Cut(e.host, ".")
+	last := e.endpoint()
+	named := likelyAnalytics.any(last) || (r.Type == "Ping" && (likelyAnalytics.any(path) || slices.Contains(last, "event") || slices.Contains(last, "events")))
+	hosted := likelyAnalytics[label] || sureAnalytics[label]
+	signs := 0
+	for _, sign := range []bool{named, hosted, event, r.Type == "Ping", elsewhere, len(path) > 1 && path[len(path)-2] == "analytics"} {
+		if sign {
+			signs++
+		}
+	}
+	return sureAnalytics.any(last) || (signs > 1 && (named || r.Type == "Ping" || (hosted && event)))
+}

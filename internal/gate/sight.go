@@ -1,0 +1,166 @@
+package gate
+
+import (
+	"context"
+	"slices"
+
+	"github.com/chromedp/cdproto/network"
+
+	"tabrein/internal/browser"
+	"tabrein/internal/cdp"
+	"tabrein/internal/gate/policy"
+	"tabrein/internal/page"
+	"tabrein/internal/site"
+)
+
+// See implements [page.Guard].
+func (t *Tab) See(ctx context.Context, sight page.Sight) error {
+	s, g, c := t.session, t.session.gate, callOf(ctx)
+	address := sight.URL
+	g.mu.Lock()
+	switch {
+	case policy.Blank(address):
+		address = t.address
+	case t.address == "":
+		t.address = address
+		t.meet(address)
+	}
+	// An action asks when it can say what it will do. If it never gets that
+	// far, the next sight asks, or Finish does.
+	wait := !c.done && !c.looked && (c.Class == Write || c.Class == Destructive || c.Class == Sensitive) && g.sites.Of(address).Protected
+	if c.looked = true; wait {
+		c.owes = address
+	}
+	if !c.done {
+		t.call = c
+	}
+	if c.address == "" || c.Class == Navigate {
+		c.address = address
+	}
+	g.mu.Unlock()
+	if policy.Blank(address) {
+		return nil
+	}
+	if err := s.admit(c, address); err != nil {
+		return err
+	}
+	if !wait {
+		if _, err := s.permit(ctx, c, c.looking(address)); err != nil {
+			return err
+		}
+	}
+	if sight.Links != nil {
+		s.shown.Lock()
+		s.shown.Add(address, sight.Links)
+		s.shown.Unlock()
+	}
+	t.notePrivate(ctx, address)
+	return nil
+}
+
+// notePrivate records the document, and each frame shown with it, as a source
+// if it is private.
+func (t *Tab) notePrivate(ctx context.Context, address string) {
+	s, g := t.session, t.session.gate
+	addresses := []string{address}
+	g.mu.Lock()
+	for _, f := range t.frames {
+		if !t.Veils(t.address, f.address) {
+			addresses = with(addresses, f.address)
+		}
+	}
+	g.mu.Unlock()
+	for _, address := range addresses {
+		t.checkCookies(ctx, address)
+	}
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	for _, address := range addresses {
+		if name := site.Of(address); name != "" && (name == t.Given || s.record.SignedIn[name]) {
+			s.learn(policy.Source{Name: name, Site: name, Given: name == t.Given})
+		}
+	}
+}
+
+// checkCookies learns whether an address is signed in. It is called before the
+// session's first request there, while any cookie is one that the browser
+// already held, and again for as long as a password has gone before.
+func (t *Tab) checkCookies(ctx context.Context, address string) {
+	s, g := t.session, t.session.gate
+	name, scope := site.Of(address), policy.Scope(address)
+	g.mu.Lock()
+	signedIn, afterPassword := s.record.SignedIn[name]
+	tab, known := t.bound, s.record.Visited[scope] && !afterPassword
+	if tab == nil && t.opener != nil {
+		tab = t.opener.bound
+	}
+	g.mu.Unlock()
+	if name == "" || signedIn || known || tab == nil {
+		return
+	}
+	bounded, cancel := context.WithTimeout(ctx, browserWait)
+	defer cancel()
+	jar, err := cdp.Call(cdp.Expect(bounded, ""), tab, network.GetCookies, network.GetCookiesParams{URLs: []string{address}})
+	if ctx.Err() != nil {
+		return // nothing will come of this page
+	}
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	// What cannot be checked is taken to be private.
+	if err != nil || slices.ContainsFunc(jar.Cookies, func(c *network.Cookie) bool {
+		return c.HTTPOnly && policy.SignsIn(c.Name, c.Domain) && (afterPassword || !policy.SetWithin(s.record.Visited, c.Domain, c.Path))
+	}) {
+		s.signIn(name)
+	}
+	if !s.record.Visited[scope] {
+		put(&s.record.Visited, scope, true)
+		s.saveLater()
+	}
+}
+
+// signIn needs the lock.
+func (s *Session) signIn(name string) {
+	if name != "" && !s.record.SignedIn[name] {
+		if s.record.SignedIn == nil {
+			s.record.SignedIn = map[string]bool{}
+		}
+		s.record.SignedIn[name], s.unsaved = true, true
+	}
+}
+
+// afterPassword makes any HttpOnly cookie of an address's site count as a
+// sign-in. It needs the lock.
+func (t *Tab) afterPassword(address string) {
+	s, name := t.session, site.Of(address)
+	t.password = true
+	if _, known := s.record.SignedIn[name]; name != "" && !known {
+		if s.record.SignedIn == nil {
+			s.record.SignedIn = map[string]bool{}
+		}
+		s.record.SignedIn[name], s.unsaved = false, true
+	}
+}
+
+// Passed implements [page.Guard].
+func (t *Tab) Passed(r *browser.Request) {
+	if r.Headers["authorization"] == "" {
+		return
+	}
+	t.session.gate.mu.Lock()
+	defer t.session.gate.mu.Unlock()
+	if r.Type == "Document" {
+		t.session.signIn(site.Of(r.URL))
+	} else {
+		t.session.signIn(site.Of(t.origin(r)))
+	}
+}
+
+// origin is the address of the document that made a request. It needs the lock.
+func (t *Tab) origin(r *browser.Request) string {
+	if f, ok := t.frames[r.FrameID]; ok {
+		return f.address
+	} else if policy.Blank(t.address) {
+		return r.URL
+	}
+	return t.address
+}

@@ -11,6 +11,8 @@ import (
 // maxGraphQLTokens bounds the parser's recursion. A longer document is held.
 const maxGraphQLTokens = 50_000
 
+var graphQLKeys = setOf("query operationName variables extensions id documentId queryId")
+
 // graphQL is what a request asks of a GraphQL server.
 type graphQL struct {
 	operations []string // kind and top fields of each; none if it is not GraphQL
@@ -23,6 +25,9 @@ func (g graphQL) reads() bool { return len(g.operations) > 0 && !g.mutates && !g
 func parseGraphQL(query []Param, b body) (g graphQL) {
 	// Servers differ on whether the address or the body wins, so both count.
 	g.addParams(query)
+	for _, p := range query {
+		g.unsure = g.unsure || (p.Key == "operationName" && !slices.Contains(b.params, p))
+	}
 	switch v := b.json.(type) {
 	case map[string]any:
 		g.addObject(v)
@@ -55,7 +60,10 @@ func (g *graphQL) addParams(params []Param) {
 func (g *graphQL) addObject(object map[string]any) bool {
 	text, _ := object["query"].(string)
 	name, _ := object["operationName"].(string)
-	if text != "" || name == "" {
+	for key := range object {
+		g.unsure = g.unsure || !graphQLKeys[key] // it may be saving a query, not running it
+	}
+	if text != "" || (name == "" && object["extensions"] == nil && object["variables"] == nil) {
 		return g.addDocument(text, name)
 	}
 	// A persisted operation shows only its name. Relay and its imitators end
@@ -72,7 +80,7 @@ func (g *graphQL) addDocument(text, name string) bool {
 	document, err := parser.ParseQueryWithTokenLimit(&ast.Source{Input: text}, maxGraphQLTokens)
 	if err != nil || len(document.Operations) == 0 {
 		g.unsure = true
-		g.mutates = g.mutates || strings.Contains(text, "mutation")
+		g.mutates = g.mutates || strings.HasPrefix(strings.TrimSpace(text), "mutation")
 		return false
 	}
 	named := slices.ContainsFunc(document.Operations, func(o *ast.OperationDefinition) bool { return name != "" && o.Name == name })

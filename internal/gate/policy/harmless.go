@@ -84,15 +84,16 @@ func (e *Effect) search(signs int) bool {
 // or a search, as in {"method": "items.list"} or action=refresh.
 func (e *Effect) asksToRead() (reads bool) {
 	for _, p := range e.Params {
-		key, name := words(p.Key), words(operation(p))
-		if len(key) != 1 || len(name) == 0 || !procedureKeys[key[0]] {
+		key, procedure := words(p.Key), operation(p)
+		if len(key) != 1 || procedure == "" || !procedureKeys[key[0]] {
 			continue
 		}
+		name := words(procedure[strings.LastIndexAny(procedure, "./")+1:])
 		// "read" and "view" also record that something was read or viewed.
 		reader := func(word string) bool {
 			return searchWords[word] || (readVerbs[word] && word != "read" && word != "view")
 		}
-		if reads = reader(name[0]) || (key[0] == "method" && reader(name[len(name)-1])); !reads {
+		if reads = len(name) > 0 && reader(name[0]); !reads {
 			return false
 		}
 	}

@@ -6,7 +6,7 @@ NPM_BIN := node_modules/.bin
 # Test folders that need large npm packages keep them in a package.json of their own.
 TEST_PACKAGES := $(patsubst %/package.json,%,$(shell find e2e internal -name node_modules -prune -o -name package.json -print))
 
-.PHONY: help build run test lint format bench soak browser packages test-packages clean
+.PHONY: help build run test lint format bench soak browser packages test-packages widgets clean
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-8s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -17,7 +17,7 @@ build: ## Build bin/tabrein
 run: build browser ## Build, start the broker and open the practice page
 	bin/tabrein up
 
-test: lint browser test-packages ## Lint, then run every test with the race detector
+test: lint browser test-packages widgets ## Lint, then run every test with the race detector
 	go test -race -timeout 20m ./...
 
 lint: $(GOLANGCI) packages ## Check Go and JavaScript
@@ -38,7 +38,7 @@ soak: browser ## Make 10,000 calls while things are killed; pass flags in ARGS
 	go test ./e2e -run '^TestSoak$$' -count 1 -timeout 2h -v -soak.sessions 16 -soak.calls 10000 $(ARGS)
 
 clean: ## Remove what was built
-	rm -rf bin dist .tools
+	rm -rf bin dist e2e/widgets/dist .tools
 
 browser:
 	@scripts/browser
@@ -48,6 +48,10 @@ packages:
 
 test-packages:
 	@scripts/npm-packages $(TEST_PACKAGES)
+
+widgets:
+	@scripts/npm-packages e2e/widgets
+	node e2e/widgets/bundle.js
 
 .tools/golangci-lint-%/bin/golangci-lint:
 	scripts/golangci-lint $* .tools/golangci-lint-$*

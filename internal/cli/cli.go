@@ -15,6 +15,8 @@ import (
 var commands = []func() *cobra.Command{
 	setupCommand,
 	loginCommand,
+	startCommand,
+	connectCommand,
 	versionCommand,
 }
 

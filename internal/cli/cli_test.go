@@ -38,6 +38,7 @@ func setUpScript(env *testscript.Env) error {
 	env.Setenv("HOME", filepath.Join(env.WorkDir, "home"))
 	env.Setenv("TABREIN_HOME", dir)
 	env.Setenv("PORT", strconv.Itoa(port))
+	env.Setenv("BIN", filepath.SplitList(env.Getenv("PATH"))[0]) // holds tabrein alone
 	// Under -race, a process otherwise sleeps for a second before it exits.
 	env.Setenv("GORACE", "atexit_sleep_ms=0")
 	if err := os.MkdirAll(dir, 0o700); err != nil {

@@ -7,11 +7,15 @@ import (
 )
 
 func setupCommand() *cobra.Command {
-	return &cobra.Command{
+	var autostart, remove bool
+	cmd := &cobra.Command{
 		Use:   "setup",
 		Short: "Write the home folder and the extension; start nothing",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			if remove {
+				return removeSetup(cmd)
+			}
 			dir, err := home.Open()
 			if err != nil {
 				return err
@@ -20,10 +24,19 @@ func setupCommand() *cobra.Command {
 				return err
 			}
 			say(cmd, "tabrein is set up in %s\n", dir)
+			if autostart {
+				if err := addAutostart(cmd); err != nil {
+					return err
+				}
+			}
 			sayExtensionSteps(cmd, dir)
 			return nil
 		},
 	}
+	cmd.Flags().BoolVar(&autostart, "autostart", false, "also start the broker whenever you log in")
+	cmd.Flags().BoolVar(&remove, "remove", false, "undo --autostart and what connect wrote; keep the home folder")
+	cmd.MarkFlagsMutuallyExclusive("autostart", "remove")
+	return cmd
 }
 
 func sayExtensionSteps(cmd *cobra.Command, dir home.Dir) {

@@ -9,7 +9,7 @@ TEST_PACKAGES := $(patsubst %/package.json,%,$(shell find e2e internal -name nod
 .PHONY: help build run test lint format bench soak browser packages test-packages widgets clean
 
 help: ## List these targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-8s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 build: ## Build bin/tabrein
 	CGO_ENABLED=0 go build -o bin/ ./cmd/tabrein
@@ -55,3 +55,26 @@ widgets:
 
 .tools/golangci-lint-%/bin/golangci-lint:
 	scripts/golangci-lint $* .tools/golangci-lint-$*
+
+GOVULNCHECK_VERSION := 1.10.0
+.PHONY: vet conformance audit dist notice
+
+vet: ## Vet the code for Linux, macOS and Windows
+	for system in linux darwin windows; do CGO_ENABLED=0 GOOS=$$system go vet ./... || exit; done
+
+conformance: browser ## Run the MCP conformance scenarios; needs Node.js 22
+	@scripts/npm-packages scripts/conformance
+	node=$$(scripts/node22 .tools/node) && go test ./e2e -run '^TestConformance$$' -count 1 -v -conformance.node "$$node"
+
+audit: ## Look up known vulnerabilities in every dependency; needs the network
+	@status=0; \
+	go run golang.org/x/vuln/cmd/govulncheck@v$(GOVULNCHECK_VERSION) ./... || status=1; \
+	for lock in $$(git ls-files '*package-lock.json'); do \
+		echo "npm audit of $$lock"; (cd "$$(dirname "$$lock")" && npm audit --package-lock-only) || status=1; \
+	done; exit $$status
+
+dist: ## Build the release files into dist/; TARGETS=linux/amd64 builds only one
+	go run ./scripts/dist $(TARGETS)
+
+notice: ## Rewrite NOTICE from what the binary links
+	go run ./scripts/dist -notice

@@ -104,6 +104,15 @@ type Status struct {
 	Stopped  bool            `json:"stopped"` // the person pressed Stop in the panel
 	Browsers []BrowserStatus `json:"browsers"`
 	Sessions []SessionStatus `json:"sessions"`
+	// Paired means that the extension in the person's Chrome has connected at some time.
+	Paired  bool     `json:"paired"`
+	Refusal *Refusal `json:"refusal,omitempty"`
+}
+
+// A Refusal says why an extension that is trying to connect cannot.
+type Refusal struct {
+	Cause string `json:"cause"`
+	Fix   string `json:"fix"`
 }
 
 // BrowserStatus describes a connected browser.

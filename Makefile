@@ -78,3 +78,12 @@ dist: ## Build the release files into dist/; TARGETS=linux/amd64 builds only one
 
 notice: ## Rewrite NOTICE from what the binary links
 	go run ./scripts/dist -notice
+
+# The panel's libraries are committed, so that `go install` alone builds everything.
+VENDOR = extension/panel/vendor
+.PHONY: vendor
+vendor: packages ## Copy the panel's libraries and their licences from node_modules
+	@for pair in preact=preact/dist/preact.mjs hooks=preact/hooks/dist/hooks.mjs htm=htm/dist/htm.mjs marked=marked/lib/marked.esm.js; do \
+		{ echo '// @ts-nocheck'; sed -e '/^\/\/# sourceMappingURL/d' -e 's|from"preact"|from"./preact.js"|' node_modules/$${pair#*=}; } > $(VENDOR)/$${pair%=*}.js; \
+	done
+	@for name in preact htm marked; do cp node_modules/$$name/LICENSE $(VENDOR)/$$name.LICENSE; done

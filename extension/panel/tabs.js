@@ -1,0 +1,41 @@
+// The person's open tabs, for handing one over.
+import { useEffect, useState } from './preact.js';
+
+/**
+ * @typedef {object} OpenTab
+ * @property {number} id Chrome's id.
+ * @property {string} title
+ * @property {string} host
+ * @property {boolean} inView Whether it is the page beside the panel.
+ */
+
+/** @returns {Promise<OpenTab[]>} The web pages that are open, the last used first. */
+async function openTabs() {
+  const [tabs, here] = await Promise.all([chrome.tabs.query({}), chrome.windows.getCurrent()]);
+  return tabs
+    .sort((a, b) => (b.lastAccessed ?? 0) - (a.lastAccessed ?? 0))
+    .flatMap(({ id, url = '', title, active, windowId }) => {
+      if (id === undefined || !/^https?:/.test(url)) return [];
+      const { host } = new URL(url);
+      return [{ id, title: title || host, host, inView: active && windowId === here.id }];
+    });
+}
+
+/** The open tabs, kept current. */
+export function useTabs() {
+  const [tabs, setTabs] = useState(/** @type {OpenTab[]} */ ([]));
+  useEffect(() => {
+    const look = () => void openTabs().then(setTabs);
+    /** @type {(id: number, change: {url?: string, title?: string}) => void} */
+    const onUpdated = (_, change) => (change.url || change.title ? look() : undefined);
+    const events = [chrome.tabs.onActivated, chrome.tabs.onRemoved, chrome.permissions.onAdded];
+    for (const event of events) event.addListener(look);
+    chrome.tabs.onUpdated.addListener(onUpdated);
+    look();
+    return () => {
+      for (const event of events) event.removeListener(look);
+      chrome.tabs.onUpdated.removeListener(onUpdated);
+    };
+  }, []);
+  return tabs;
+}

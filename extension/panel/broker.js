@@ -10,6 +10,14 @@ let port;
 /** @type {Map<string, {resolve: (result: any) => void, reject: (error: Error) => void}>} */
 const waiting = new Map();
 
+/** Hears the id of a conversation that has changed. @type {(id: string) => void} */
+let onChat = () => {};
+
+/** @param {typeof onChat} listener */
+export function onChatChange(listener) {
+  onChat = listener;
+}
+
 /** Connects to the worker, and again whenever Chrome restarts it. */
 export function connect() {
   port = chrome.runtime.connect({ name: 'panel' });
@@ -28,8 +36,8 @@ export function connect() {
 /** @param {import('./store.js').Link} link */
 function onLink(link) {
   if (link.state === 'connected') {
-    update({ link });
-    act('hello');
+    update({ link, problem: '' });
+    act('hello').then(() => onChat(store.chat));
     return;
   }
   for (const { reject } of waiting.values()) reject(new Error(GONE));
@@ -40,6 +48,7 @@ function onLink(link) {
 /** @param {any} message */
 function onMessage(message) {
   if (message.type === 'state') update({ state: message.state });
+  if (message.type === 'chat') onChat(message.id);
   if (message.type !== 'reply') return;
   // Every open panel hears every reply, and takes only its own.
   const caller = waiting.get(message.id);
@@ -79,7 +88,7 @@ export function complain(error) {
   update({ problem: error instanceof Error ? error.message : String(error) });
 }
 
-/** @param {'pair' | 'pair-confirm'} type */
-export function tellWorker(type) {
-  port?.postMessage({ type });
+/** @param {{type: 'pair', port: number} | {type: 'pair-confirm'}} note */
+export function tellWorker(note) {
+  port?.postMessage(note);
 }

@@ -1,59 +1,72 @@
 // What the panel shows while it has no broker: why, and what to do.
-import { tellWorker } from './broker.js';
-import { html } from './preact.js';
+import { complain, tellWorker } from './broker.js';
+import { html, useState } from './preact.js';
 
 /** @typedef {import('./store.js').Link} Link */
 
 /** @param {{text: string}} props */
-export function Command({ text }) {
+function Command({ text }) {
+  const [copied, setCopied] = useState(false);
+  const copy = () => navigator.clipboard.writeText(text).then(() => setCopied(true), complain);
   return html`<div class="command">
     <code>${text}</code>
-    <button class="small" aria-label=${`Copy ${text}`} onClick=${() => navigator.clipboard.writeText(text)}>Copy</button>
+    <button type="button" class="small" onClick=${copy}>${copied ? 'Copied' : 'Copy'}</button>
   </div>`;
 }
 
-/** @param {{link: Link}} props */
+/**
+ * The store build's way in. The worker asks Chrome for access to sites, which needs this click.
+ * @param {{link: Link}} props
+ */
 function Pairing({ link }) {
+  const [port, setPort] = useState(String(link.port ?? ''));
   if (link.code) {
+    /** @type {(event: MouseEvent) => void} */
+    const confirm = (event) => event.isTrusted && tellWorker({ type: 'pair-confirm' });
     return html`<h2>Do the codes match?</h2>
       <p class="code">${link.code}</p>
-      <p>If your terminal shows this same code, confirm there and here.</p>
-      <button class="primary" onClick=${() => tellWorker('pair-confirm')}>The codes match</button>`;
+      <p>If your terminal shows this same code, confirm here and there. If it does not, answer no there.</p>
+      <button class="primary" onClick=${confirm}>The codes match</button>`;
   }
+  /** @param {SubmitEvent} event */
+  const pair = (event) => {
+    event.preventDefault();
+    tellWorker({ type: 'pair', port: Number(port) });
+  };
   return html`<h2>Pair with tabrein</h2>
-    <p>Run this in a terminal, then press Pair. Both sides will show a short code.</p>
+    <p>Run this in a terminal, then press Pair. Chrome will ask whether agents may work on sites.</p>
     <${Command} text="tabrein pair" />
-    <button class="primary" onClick=${() => tellWorker('pair')}>Pair</button>`;
+    <form class="split" onSubmit=${pair}>
+      <label class="quiet">Port <input type="number" required min="1" max="65535" value=${port}
+        onInput=${(/** @type {{currentTarget: HTMLInputElement}} */ event) => setPort(event.currentTarget.value)} /></label>
+      <button class="primary">Pair</button>
+    </form>
+    <p role="status">${link.detail}</p>`;
 }
 
 /** @param {{link: Link}} props */
 function Advice({ link }) {
-  switch (link.state) {
-    case 'unpaired':
-      return html`<${Pairing} link=${link} />`;
-    case 'refused':
-      return html`<h2>The pairing does not match</h2>
-        <p>The program on port ${link.port} is not the tabrein that this extension was paired with, so nothing was sent to it.
-          Run this, then reload the extension on Chrome's Extensions page.</p>
-        <${Command} text="tabrein setup" />`;
-    case 'version':
-      return html`<h2>The versions differ</h2>
-        <p>This extension and tabrein are from different releases. Run this, then reload the extension on Chrome's Extensions page.</p>
-        <${Command} text="tabrein setup" />`;
-    default:
-      return html`<h2>tabrein is not running</h2>
-        <p>Start it in a terminal. This panel connects by itself${link.port ? `, on port ${link.port}` : ''}.</p>
-        <${Command} text="tabrein up" />`;
+  if (link.state === 'unpaired' || (link.state === 'refused' && chrome.runtime.getManifest().optional_permissions)) {
+    return html`<${Pairing} link=${link} />`;
   }
+  if (link.state === 'connecting') {
+    return html`<h2>tabrein is not running</h2>
+      <p>Start it in a terminal. This panel connects by itself${link.port ? `, on port ${link.port}` : ''}.</p>
+      <${Command} text="tabrein up" />`;
+  }
+  return html`<h2>${link.state === 'version' ? 'The versions differ' : 'The connection was refused'}</h2>
+    <p>${link.detail}</p>`;
 }
 
 /** @param {{link: Link}} props */
 export function Connection({ link }) {
-  if (link.state === 'connected') return html`<div class="notice"><p role="status">Connecting…</p></div>`;
+  // The worker names a port once it has tried one.
+  if (link.state === 'connected' || (link.state === 'connecting' && !link.port)) {
+    return html`<p class="notice quiet">Connecting…</p>`;
+  }
   return html`<div class="notice">
     <img src="../icons/icon-128.png" width="56" height="56" alt="" />
     <${Advice} link=${link} />
-    ${link.detail && html`<p class="quiet" role="status">${link.detail}</p>`}
     <p class="quiet">Still stuck? <code>tabrein doctor</code> names the cause and the fix.</p>
   </div>`;
 }

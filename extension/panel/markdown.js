@@ -26,7 +26,11 @@ function link(address, label) {
   const url = URL.parse(address);
   if (url?.protocol !== 'https:' && url?.protocol !== 'http:') return label;
   // The label is the model's, so the real host is always shown with it.
-  return h('a', { href: url.href, title: url.href, target: '_blank', rel: 'noopener noreferrer', 'data-host': url.host }, label);
+  return h(
+    'a',
+    { href: url.href, title: url.href, target: '_blank', rel: 'noopener noreferrer', 'data-host': url.host },
+    label,
+  );
 }
 
 /** @param {import('marked').Tokens.Table} token */
@@ -39,7 +43,11 @@ function table({ header, rows }) {
       cells.map((cell) => h(cell.text ? tag : 'td', { class: cell.align }, walk(cell.tokens))),
     );
   const body = rows.map((cells) => row('td', cells));
-  return h('div', { class: 'wide', tabIndex: 0 }, h('table', null, h('thead', null, row('th', header)), h('tbody', null, body)));
+  return h(
+    'div',
+    { class: 'wide', tabIndex: 0 },
+    h('table', null, h('thead', null, row('th', header)), h('tbody', null, body)),
+  );
 }
 
 /**

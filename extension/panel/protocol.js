@@ -1,8 +1,54 @@
-// The shapes that internal/panel sends.
+// The shapes that internal/panel sends. Times are RFC 3339. A page or a model may have chosen any of the text.
 
 /**
  * @typedef {object} State
  * @property {string} version
+ * @property {'watch' | 'normal' | 'trust'} mode
+ * @property {string} [trustEnds] Absent when the config file chose trust.
+ * @property {boolean} stopped
+ * @property {Prompt} [prompt] The first in the queue.
+ * @property {number} waiting How many prompts there are, that one included.
+ * @property {Grant[]} grants
+ * @property {Session[]} sessions
+ * @property {Summary[]} chats
+ * @property {{name: string, label: string, models: string[] | null}[]} agents
+ * @property {Browser[]} browsers
+ * @property {string} [logged] When the activity log last grew.
  */
+
+/**
+ * @typedef {object} Prompt
+ * @property {string} id
+ * @property {'approval' | 'question' | 'handover' | 'warning'} kind
+ * @property {string} who
+ * @property {string} title
+ * @property {string} [site]
+ * @property {string} [control]
+ * @property {{name: string, value: string}[] | null} [fields]
+ * @property {{id: string, label: string}[] | null} [choices]
+ * @property {string} [expires]
+ */
+
+/** @typedef {{id: string, label: string}} Grant */
+/** @typedef {{id: string, name: string, kind: string, chosen: boolean, here: boolean}} Browser */
+/** @typedef {{id: string, title: string, site: string, handed: boolean}} Tab */
+/** @typedef {{id: string, name: string, busy: boolean, tabs: Tab[]}} Session */
+/** @typedef {{id: string, title: string, agent: string, model: string, updated: string, running: boolean}} Summary */
+
+/**
+ * @typedef {object} Entry One item of a conversation.
+ * @property {'user' | 'answer' | 'step' | 'error' | 'usage'} kind
+ * @property {string} text
+ * @property {string[]} [files]
+ * @property {'running' | 'done' | 'failed' | 'cut'} [state]
+ * @property {string} [details]
+ * @property {string} [code]
+ * @property {string} [fix]
+ * @property {Usage} [usage]
+ */
+
+/** @typedef {{turns: number, millis: number, inputTokens: number, outputTokens: number, costUSD: number}} Usage */
+/** @typedef {{time: string, kind: string, who?: string, tool?: string, site?: string, text?: string, outcome?: string}} Logged */
+/** @typedef {{name: string, ok: boolean, cause?: string, fix?: string}} Check */
 
 export {};

@@ -8,6 +8,8 @@
  * @property {string} [code] The pairing code, while one is on offer.
  */
 
+/** @typedef {'Task' | 'History' | 'Sessions' | 'Activity' | 'Settings'} ViewName */
+
 export const store = {
   /** @type {Link} */
   link: { state: 'connecting' },
@@ -15,7 +17,26 @@ export const store = {
   state: undefined,
   /** The last command's failure, in words. */
   problem: '',
+  /** @type {ViewName} */
+  view: 'Task',
+  /** The conversation in view. */
+  chat: localStorage.getItem('chat') ?? '',
+  /** @type {import('./protocol.js').Entry[]} That conversation's entries. */
+  entries: [],
+  /** The message being written. */
+  draft: localStorage.getItem('draft') ?? '',
+  /** @type {File[]} What will be attached to it. */
+  files: [],
+  /** @type {number[]} The tabs that were picked to go with it. */
+  picked: [],
+  /** The tab in view, if the person took it out of the message. */
+  withheld: 0,
+  /** "AGENT" or "AGENT:MODEL" for new tasks; empty for whichever is signed in. */
+  agent: localStorage.getItem('agent') ?? '',
 };
+
+/** What outlives the panel's closing. */
+const KEPT = /** @type {const} */ (['chat', 'draft', 'agent']);
 
 /** @type {() => void} */
 let draw = () => {};
@@ -24,10 +45,22 @@ let draw = () => {};
 export function update(changes) {
   Object.assign(store, changes);
   draw();
+  for (const key of KEPT) {
+    try {
+      if (key in changes) localStorage.setItem(key, store[key]);
+    } catch {
+      // Storage is full. The value lasts for as long as the panel is open.
+    }
+  }
 }
 
 /** @param {() => void} listener Called now, and after each update. */
 export function onUpdate(listener) {
   draw = listener;
   draw();
+}
+
+/** The summary of the conversation in view, if there is one. */
+export function currentChat() {
+  return store.state?.chats.find((chat) => chat.id === store.chat);
 }

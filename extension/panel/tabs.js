@@ -21,14 +21,15 @@ async function openTabs() {
     });
 }
 
-/** The open tabs, kept current. */
-export function useTabs() {
+/** The open tabs, kept current. @param {boolean} [wanted] */
+export function useTabs(wanted = true) {
   const [tabs, setTabs] = useState(/** @type {OpenTab[]} */ ([]));
   useEffect(() => {
+    if (!wanted) return;
     const look = () => void openTabs().then(setTabs);
     /** @type {(id: number, change: {url?: string, title?: string}) => void} */
     const onUpdated = (_, change) => (change.url || change.title ? look() : undefined);
-    const events = [chrome.tabs.onActivated, chrome.tabs.onRemoved, chrome.permissions.onAdded];
+    const events = [chrome.tabs.onActivated, chrome.tabs.onRemoved];
     for (const event of events) event.addListener(look);
     chrome.tabs.onUpdated.addListener(onUpdated);
     look();
@@ -36,6 +37,6 @@ export function useTabs() {
       for (const event of events) event.removeListener(look);
       chrome.tabs.onUpdated.removeListener(onUpdated);
     };
-  }, []);
+  }, [wanted]);
   return tabs;
 }

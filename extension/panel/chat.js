@@ -1,0 +1,126 @@
+// Opening a conversation, keeping it current, and sending to it.
+import { act, ask, complain } from './broker.js';
+import { currentChat, store, update } from './store.js';
+
+const MAX_FILE_BYTES = 25 << 20;
+const MAX_FILES = 20;
+/** Small enough that an agent's calls, which share the line, do not wait behind one. */
+const CHUNK_BYTES = 384 << 10;
+
+/** @param {string} id A conversation's, or "" for the first screen. */
+export function openChat(id) {
+  update({ view: 'Task', chat: id, entries: id === store.chat ? store.entries : [] });
+  refresh(id);
+}
+
+let fetching = false;
+let outdated = false;
+
+/** Fetches what is new in the conversation in view, one request at a time however fast it changes. @param {string} id */
+export async function refresh(id) {
+  if (id !== store.chat) return;
+  outdated = true;
+  if (fetching) return;
+  fetching = true;
+  while (outdated && currentChat()) {
+    outdated = false;
+    await fetchEntries().catch((error) => currentChat() && complain(error));
+  }
+  fetching = false;
+}
+
+async function fetchEntries() {
+  const id = store.chat;
+  // Only the latest turn can still change.
+  let from = Math.max(
+    0,
+    store.entries.findLastIndex((entry) => entry.kind === 'user'),
+  );
+  if (currentChat()?.running) {
+    const running = store.entries.findIndex((entry) => entry.state === 'running');
+    from = running < 0 ? Math.max(0, store.entries.length - 1) : running;
+  }
+  let all = store.entries.slice(0, from);
+  for (let more = true; more; ) {
+    const page = await ask('chat.entries', { id, from: all.length });
+    all = all.concat(page.entries);
+    more = page.more;
+  }
+  if (id === store.chat) update({ entries: all });
+}
+
+/** Adds files to the message being written. @param {Iterable<File>} files */
+export function attach(files) {
+  const all = [...store.files];
+  let problem = '';
+  for (const file of files) {
+    if (file.size > MAX_FILE_BYTES) {
+      problem = `${file.name} is larger than ${MAX_FILE_BYTES >> 20} MB. Attach a smaller file, or a part of this one.`;
+    } else if (all.length === MAX_FILES) {
+      problem = `A message takes ${MAX_FILES} files. Send the rest with the next one.`;
+    } else {
+      all.push(file);
+    }
+  }
+  update({ files: all, problem, view: 'Task' });
+}
+
+/** @param {Blob} blob @returns {Promise<string>} */
+function base64(blob) {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(String(reader.result).split(',')[1] ?? '');
+    reader.onerror = () => reject(reader.error);
+    reader.readAsDataURL(blob);
+  });
+}
+
+/**
+ * @param {File} file
+ * @param {(status: string) => void} report
+ * @returns {Promise<string>} The name under which the broker holds it for a message.
+ */
+async function upload(file, report) {
+  const id = crypto.randomUUID();
+  let offset = 0;
+  do {
+    report(`Attaching ${file.name}: ${Math.round((100 * offset) / (file.size || 1))}%`);
+    const data = await base64(file.slice(offset, offset + CHUNK_BYTES)).catch(() => {
+      throw new Error(`${file.name} could not be read. It may be a folder, or have changed: attach it again.`);
+    });
+    await ask('upload', { id, name: file.name, size: file.size, offset, data });
+    offset += CHUNK_BYTES;
+  } while (offset < file.size);
+  return id;
+}
+
+/**
+ * Sends the message being written. If that fails, the message stays as it is.
+ * @param {{reply: boolean, tabs: number[], report: (status: string) => void}} options
+ */
+export async function send({ reply, tabs, report }) {
+  const { draft: text, files } = store;
+  const [agent, model = ''] = store.agent.split(':');
+  const to = reply ? store.chat : '';
+  update({ problem: '' });
+  try {
+    report('Starting…');
+    const id = to || (await ask('chat.new', { agent, model }));
+    try {
+      for (const file of files) {
+        await ask('chat.attach', { id, upload: await upload(file, report) });
+        // The conversation has it now, so a second try must not bring another copy.
+        if (to) update({ files: store.files.filter((other) => other !== file) });
+      }
+      await ask('chat.send', { id, text, tabs });
+    } catch (error) {
+      if (!to) act('chat.delete', { id });
+      throw error;
+    }
+    update({ draft: '', files: store.files.filter((file) => !files.includes(file)), picked: [], withheld: 0 });
+    openChat(id);
+  } catch (error) {
+    complain(error);
+  }
+  report('');
+}

@@ -1,0 +1,146 @@
+// A prompt: the one place where the person lets an agent go on.
+import { act } from './broker.js';
+import { html, useEffect, useLayoutEffect, useRef, useState } from './preact.js';
+import { useTabs } from './tabs.js';
+
+/** @typedef {import('./protocol.js').Prompt} Prompt */
+/** @typedef {{choice?: string, text?: string, tab?: number}} Reply */
+/** @typedef {(reply: Reply) => (event: Event) => void} Answer */
+
+/** For this long a new prompt ignores answers, which were meant for whatever was there before. */
+const DEAF_MS = 500;
+
+/** The time from which answers count, and whether it has come. It starts again when the page comes into view. */
+function useArming() {
+  const from = useRef(Infinity);
+  const [armed, setArmed] = useState(false);
+  useLayoutEffect(() => {
+    let timer = 0;
+    const arm = () => {
+      from.current = performance.now() + DEAF_MS;
+      setArmed(false);
+      clearTimeout(timer);
+      timer = setTimeout(() => setArmed(true), DEAF_MS);
+    };
+    arm();
+    document.addEventListener('visibilitychange', arm);
+    return () => {
+      clearTimeout(timer);
+      document.removeEventListener('visibilitychange', arm);
+    };
+  }, []);
+  return { from, armed };
+}
+
+/** @param {{until: string}} props */
+function Countdown({ until }) {
+  const [now, setNow] = useState(Date.now());
+  useEffect(() => {
+    const timer = setInterval(() => setNow(Date.now()), 1000);
+    return () => clearInterval(timer);
+  }, []);
+  const seconds = Math.max(0, Math.round((Date.parse(until) - now) / 1000));
+  return html`<span role="timer">${seconds > 90 ? `${Math.round(seconds / 60)} min` : `${seconds} s`} left</span>`;
+}
+
+/** @param {{rows: {name: string, value?: string}[], kind?: string}} props */
+function Facts({ rows, kind = '' }) {
+  if (rows.length === 0) return null;
+  return html`<dl class=${`facts ${kind}`}>${rows.map(({ name, value }) => html`<dt>${name}</dt><dd>${value}</dd>`)}</dl>`;
+}
+
+/** @param {{tabs: import('./tabs.js').OpenTab[], chosen?: number, choose: (id: number) => void}} props */
+function TabChoice({ tabs, chosen, choose }) {
+  if (tabs.length === 0) return html`<p class="quiet">No web page is open. Open one, and it will show here.</p>`;
+  return html`<fieldset class="rows" aria-label="The tab to hand over">
+    ${tabs.map(
+      ({ id, title, host }) => html`<label class="row" key=${id}>
+        <input type="radio" name="tab" checked=${id === chosen} onChange=${() => choose(id)} />
+        <span class="grow"><span class="clip">${title}</span><span class="quiet">${host}</span></span>
+      </label>`,
+    )}
+  </fieldset>`;
+}
+
+/** @param {{prompt: Prompt, answer: Answer, armed: boolean}} props */
+function Question({ prompt, answer, armed }) {
+  const [text, setText] = useState('');
+  return html`<form class="choices">
+    ${prompt.choices?.map(
+      ({ id, label }) =>
+        id !== 'deny' &&
+        html`<button type="button" aria-disabled=${!armed} onClick=${answer({ choice: id })}>${label}</button>`,
+    )}
+    <input type="text" maxlength="4000" aria-label="Your answer" placeholder="Type an answer" value=${text}
+      onInput=${(/** @type {{currentTarget: HTMLInputElement}} */ event) => setText(event.currentTarget.value)} />
+    <button class="primary" aria-disabled=${!armed} disabled=${!text.trim()} onClick=${answer({ text })}>Answer</button>
+    <button type="button" aria-disabled=${!armed} onClick=${answer({ choice: 'deny' })}>Deny</button>
+  </form>`;
+}
+
+/**
+ * Give it the prompt's id as its key, so that each prompt is a new element with a new half second.
+ * @param {{prompt: Prompt, waiting: number}} props
+ */
+export function PromptCard({ prompt, waiting }) {
+  const { from, armed } = useArming();
+  const body = useRef(/** @type {HTMLElement | null} */ (null));
+  const handover = prompt.kind === 'handover';
+  const tabs = useTabs(handover);
+  const [chosen, choose] = useState(0);
+  // A tab is preselected only once, so that a page that comes to the front cannot take the choice.
+  useLayoutEffect(() => choose((was) => was || (tabs[0]?.id ?? 0)), [tabs]);
+  const tab = tabs.find(({ id }) => id === chosen)?.id;
+
+  // The focus goes to the text and not to a button, where a key meant for something else would answer.
+  useLayoutEffect(() => {
+    const before = document.activeElement;
+    const card = body.current?.parentElement;
+    if (!(before instanceof HTMLTextAreaElement && before.value)) body.current?.focus();
+    return () => {
+      if (before instanceof HTMLElement && card?.contains(document.activeElement)) before.focus();
+    };
+  }, []);
+
+  /** @type {Answer} */
+  const answer = (reply) => (event) => {
+    event.preventDefault();
+    if (!event.isTrusted || event.timeStamp < from.current) return;
+    act('answer', { id: prompt.id, ...reply });
+  };
+  /** @param {KeyboardEvent} event */
+  const onKeyDown = (event) => {
+    if (event.repeat && event.key === 'Enter') event.preventDefault();
+    if (event.key === 'Escape' && !event.repeat && !event.isComposing) answer({ choice: 'deny' })(event);
+  };
+
+  const about = [
+    { name: 'Site', value: prompt.site },
+    { name: 'Control', value: prompt.control },
+  ].filter(({ value }) => value);
+  return html`<div class="prompt" role="alertdialog" aria-labelledby="prompt-who prompt-title" aria-describedby="prompt-body" onKeyDown=${onKeyDown}>
+    <div class="split">
+      <strong class="clip" id="prompt-who">${prompt.who}${prompt.kind === 'warning' ? '' : ' asks'}</strong>
+      <span>
+        ${waiting > 1 && `1 of ${waiting}`}${waiting > 1 && prompt.expires && ' · '}
+        ${prompt.expires && html`<${Countdown} until=${prompt.expires} />`}
+      </span>
+    </div>
+    <div class="body" id="prompt-body" tabindex="0" ref=${body}>
+      <h2 id="prompt-title">${prompt.title}</h2>
+      <${Facts} rows=${about} />
+      <${Facts} rows=${prompt.fields ?? []} kind="sent" />
+      ${handover && html`<${TabChoice} tabs=${tabs} chosen=${tab} choose=${choose} />`}
+    </div>
+    ${
+      prompt.kind === 'question'
+        ? html`<${Question} prompt=${prompt} answer=${answer} armed=${armed} />`
+        : html`<div class="choices">
+            ${prompt.choices?.map(
+              ({ id, label }, i) => html`<button class=${['primary', ''][i] ?? 'small'} aria-disabled=${!armed}
+                disabled=${handover && id !== 'deny' && !tab} onClick=${answer({ choice: id, tab })}>${label}</button>`,
+            )}
+          </div>`
+    }
+  </div>`;
+}

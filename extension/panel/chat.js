@@ -76,22 +76,21 @@ function base64(blob) {
 }
 
 /**
+ * @param {string} id The conversation's.
  * @param {File} file
  * @param {(status: string) => void} report
- * @returns {Promise<string>} The name under which the broker holds it for a message.
  */
-async function upload(file, report) {
-  const id = crypto.randomUUID();
+async function sendFile(id, file, report) {
+  const upload = crypto.randomUUID();
   let offset = 0;
   do {
     report(`Attaching ${file.name}: ${Math.round((100 * offset) / (file.size || 1))}%`);
     const data = await base64(file.slice(offset, offset + CHUNK_BYTES)).catch(() => {
       throw new Error(`${file.name} could not be read. It may be a folder, or have changed: attach it again.`);
     });
-    await ask('upload', { id, name: file.name, size: file.size, offset, data });
+    await ask('chat.attach', { id, chunk: { upload, name: file.name, size: file.size, offset, data } });
     offset += CHUNK_BYTES;
   } while (offset < file.size);
-  return id;
 }
 
 /**
@@ -108,7 +107,7 @@ export async function send({ reply, tabs, report }) {
     const id = to || (await ask('chat.new', { agent, model }));
     try {
       for (const file of files) {
-        await ask('chat.attach', { id, upload: await upload(file, report) });
+        await sendFile(id, file, report);
         // The conversation has it now, so a second try must not bring another copy.
         if (to) update({ files: store.files.filter((other) => other !== file) });
       }

@@ -9,6 +9,22 @@ import { useTabs } from './tabs.js';
 
 /** For this long a new prompt ignores answers, which were meant for whatever was there before. */
 const DEAF_MS = 500;
+const MAX_ANSWER_CHARS = 4000;
+
+/** What Escape answers. */
+const REFUSALS = {
+  approval: { choice: 'deny' },
+  handover: { choice: 'deny' },
+  question: { text: 'I would rather not answer that.' },
+  warning: { choice: 'ok' },
+};
+
+const LEADS = {
+  approval: 'needs your approval',
+  handover: 'asks for a tab',
+  question: 'has a question',
+  warning: 'has a tab to give back',
+};
 
 /** The time from which answers count, and whether it has come. It starts again when the page comes into view. */
 function useArming() {
@@ -43,10 +59,10 @@ function Countdown({ until }) {
   return html`<span role="timer">${seconds > 90 ? `${Math.round(seconds / 60)} min` : `${seconds} s`} left</span>`;
 }
 
-/** @param {{rows: {name: string, value?: string}[], kind?: string}} props */
+/** @param {{rows: {label: string, value: string}[], kind?: string}} props */
 function Facts({ rows, kind = '' }) {
   if (rows.length === 0) return null;
-  return html`<dl class=${`facts ${kind}`}>${rows.map(({ name, value }) => html`<dt>${name}</dt><dd>${value}</dd>`)}</dl>`;
+  return html`<dl class=${`facts ${kind}`}>${rows.map(({ label, value }) => html`<dt>${label}</dt><dd>${value}</dd>`)}</dl>`;
 }
 
 /** @param {{tabs: import('./tabs.js').OpenTab[], chosen?: number, choose: (id: number) => void}} props */
@@ -62,20 +78,39 @@ function TabChoice({ tabs, chosen, choose }) {
   </fieldset>`;
 }
 
+/** What was typed for a question, which an approval may push aside for a while. */
+let typed = { id: '', text: '' };
+
 /** @param {{prompt: Prompt, answer: Answer, armed: boolean}} props */
 function Question({ prompt, answer, armed }) {
-  const [text, setText] = useState('');
+  const [text, setText] = useState(typed.id === prompt.id ? typed.text : '');
+  typed = { id: prompt.id, text };
+  /** @param {{currentTarget: HTMLInputElement}} event */
+  const onInput = (event) => setText(event.currentTarget.value);
   return html`<form class="choices">
-    ${prompt.choices?.map(
+    ${prompt.choices.map(
       ({ id, label }) =>
-        id !== 'deny' &&
         html`<button type="button" aria-disabled=${!armed} onClick=${answer({ choice: id })}>${label}</button>`,
     )}
-    <input type="text" maxlength="4000" aria-label="Your answer" placeholder="Type an answer" value=${text}
-      onInput=${(/** @type {{currentTarget: HTMLInputElement}} */ event) => setText(event.currentTarget.value)} />
+    <input type="text" maxlength=${MAX_ANSWER_CHARS} aria-label="Your answer" placeholder="Type an answer" value=${text} onInput=${onInput} />
     <button class="primary" aria-disabled=${!armed} disabled=${!text.trim()} onClick=${answer({ text })}>Answer</button>
-    <button type="button" aria-disabled=${!armed} onClick=${answer({ choice: 'deny' })}>Deny</button>
+    <button type="button" aria-disabled=${!armed} onClick=${answer(REFUSALS.question)}>Deny</button>
   </form>`;
+}
+
+/** @param {{prompt: Prompt, answer: Answer, armed: boolean, tab?: number}} props */
+function Choices({ prompt, answer, armed, tab }) {
+  const handover = prompt.kind === 'handover';
+  return html`<div class="choices">
+    ${handover && html`<button class="primary" aria-disabled=${!armed} disabled=${!tab} onClick=${answer({ tab })}>Allow once</button>`}
+    ${prompt.choices.map(
+      (
+        { id, label },
+        i,
+      ) => html`<button class=${id === 'deny' ? '' : i === 0 ? 'primary' : 'small'} aria-disabled=${!armed}
+        onClick=${answer({ choice: id })}>${label}</button>`,
+    )}
+  </div>`;
 }
 
 /**
@@ -106,21 +141,21 @@ export function PromptCard({ prompt, waiting }) {
   const answer = (reply) => (event) => {
     event.preventDefault();
     if (!event.isTrusted || event.timeStamp < from.current) return;
-    act('answer', { id: prompt.id, ...reply });
+    act(reply.tab ? 'tab.answer' : 'answer', { id: prompt.id, ...reply });
   };
   /** @param {KeyboardEvent} event */
   const onKeyDown = (event) => {
     if (event.repeat && event.key === 'Enter') event.preventDefault();
-    if (event.key === 'Escape' && !event.repeat && !event.isComposing) answer({ choice: 'deny' })(event);
+    if (event.key === 'Escape' && !event.repeat && !event.isComposing) answer(REFUSALS[prompt.kind])(event);
   };
 
   const about = [
-    { name: 'Site', value: prompt.site },
-    { name: 'Control', value: prompt.control },
+    { label: 'Site', value: prompt.site },
+    { label: 'Control', value: prompt.control },
   ].filter(({ value }) => value);
-  return html`<div class="prompt" role="alertdialog" aria-labelledby="prompt-who prompt-title" aria-describedby="prompt-body" onKeyDown=${onKeyDown}>
+  return html`<div class=${`prompt ${prompt.kind}`} role="alertdialog" aria-labelledby="prompt-who prompt-title" aria-describedby="prompt-body" onKeyDown=${onKeyDown}>
     <div class="split">
-      <strong class="clip" id="prompt-who">${prompt.who}${prompt.kind === 'warning' ? '' : ' asks'}</strong>
+      <strong class="clip" id="prompt-who">${prompt.who} ${LEADS[prompt.kind]}</strong>
       <span>
         ${waiting > 1 && `1 of ${waiting}`}${waiting > 1 && prompt.expires && ' · '}
         ${prompt.expires && html`<${Countdown} until=${prompt.expires} />`}
@@ -128,19 +163,11 @@ export function PromptCard({ prompt, waiting }) {
     </div>
     <div class="body" id="prompt-body" tabindex="0" ref=${body}>
       <h2 id="prompt-title">${prompt.title}</h2>
+      ${prompt.detail && html`<p class="quiet">${prompt.detail}</p>`}
       <${Facts} rows=${about} />
-      <${Facts} rows=${prompt.fields ?? []} kind="sent" />
+      <${Facts} rows=${prompt.fields} kind="sent" />
       ${handover && html`<${TabChoice} tabs=${tabs} chosen=${tab} choose=${choose} />`}
     </div>
-    ${
-      prompt.kind === 'question'
-        ? html`<${Question} prompt=${prompt} answer=${answer} armed=${armed} />`
-        : html`<div class="choices">
-            ${prompt.choices?.map(
-              ({ id, label }, i) => html`<button class=${['primary', ''][i] ?? 'small'} aria-disabled=${!armed}
-                disabled=${handover && id !== 'deny' && !tab} onClick=${answer({ choice: id, tab })}>${label}</button>`,
-            )}
-          </div>`
-    }
+    <${prompt.kind === 'question' ? Question : Choices} prompt=${prompt} answer=${answer} armed=${armed} tab=${tab} />
   </div>`;
 }

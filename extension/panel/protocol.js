@@ -6,13 +6,15 @@
  * @property {'watch' | 'normal' | 'trust'} mode
  * @property {string} [trustEnds] Absent when the config file chose trust.
  * @property {boolean} stopped
- * @property {Prompt} [prompt] The first in the queue.
+ * @property {Prompt} [prompt] The one to show.
  * @property {number} waiting How many prompts there are, that one included.
  * @property {Grant[]} grants
  * @property {Session[]} sessions
  * @property {Summary[]} chats
  * @property {{name: string, label: string, models: string[] | null}[]} agents
- * @property {Browser[]} browsers
+ * @property {{id: string, name: string}[]} browsers
+ * @property {string} chosen The browser for new tabs.
+ * @property {string} here The browser that this panel is in.
  * @property {string} [logged] When the activity log last grew.
  */
 
@@ -22,17 +24,17 @@
  * @property {'approval' | 'question' | 'handover' | 'warning'} kind
  * @property {string} who
  * @property {string} title
- * @property {string} [site]
- * @property {string} [control]
- * @property {{name: string, value: string}[] | null} [fields]
- * @property {{id: string, label: string}[] | null} [choices]
+ * @property {string} detail Why it asks.
+ * @property {string} site
+ * @property {string} control
+ * @property {{label: string, value: string}[]} fields
+ * @property {{id: string, label: string}[]} choices
  * @property {string} [expires]
  */
 
-/** @typedef {{id: string, label: string}} Grant */
-/** @typedef {{id: string, name: string, kind: string, chosen: boolean, here: boolean}} Browser */
+/** @typedef {{id: string, text: string, who: string, since: string}} Grant */
 /** @typedef {{id: string, title: string, site: string, handed: boolean}} Tab */
-/** @typedef {{id: string, name: string, busy: boolean, tabs: Tab[]}} Session */
+/** @typedef {{id: string, name: string, busy: boolean, tabs: Tab[] | null}} Session */
 /** @typedef {{id: string, title: string, agent: string, model: string, updated: string, running: boolean}} Summary */
 
 /**

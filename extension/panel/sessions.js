@@ -36,7 +36,7 @@ function Session({ session: { id, name, busy, tabs }, state }) {
       ${(busy || chat?.running) && html`<span class="tag">Working</span>`}
       <button class="small danger" aria-label=${`End ${name}`} onClick=${() => act('session.end', { id })}>End</button>
     </li>
-    ${tabs.map(
+    ${tabs?.map(
       (tab) => html`<li class="row" key=${tab.id}>
         <${Icon} name="tab" />
         <div class="grow">

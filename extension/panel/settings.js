@@ -2,7 +2,7 @@
 import { act } from './broker.js';
 import { Icon } from './icon.js';
 import { html, useState } from './preact.js';
-import { count, withCode } from './words.js';
+import { count, when, withCode } from './words.js';
 
 /** @typedef {{state: import('./protocol.js').State}} Props */
 
@@ -46,9 +46,9 @@ function Modes({ state }) {
 /** @param {Props} props */
 function Grants({ state }) {
   const rows = state.grants.map(
-    ({ id, label }) => html`<li class="row" key=${id}>
-      <span class="grow">${label}</span>
-      <button class="small" aria-label=${`Revoke ${label}`} onClick=${() => act('grant.revoke', { id })}>Revoke</button>
+    ({ id, text, who, since }) => html`<li class="row" key=${id}>
+      <span class="grow">${text}<span class="quiet">${[who, when(since)].filter(Boolean).join(' · ')}</span></span>
+      <button class="small" aria-label=${`Revoke: ${text}`} onClick=${() => act('grant.revoke', { id })}>Revoke</button>
     </li>`,
   );
   return html`<section>
@@ -59,15 +59,16 @@ function Grants({ state }) {
 
 /** @param {Props} props */
 function Browsers({ state }) {
-  if (state.browsers.length < 2) return null;
+  // One browser is still a choice while the chosen one is closed.
+  if (state.browsers.every(({ id }) => id === state.chosen)) return null;
   return html`<section>
     <h2 id="browsers">Agents open their tabs in</h2>
     <fieldset class="rows" aria-labelledby="browsers">
       ${state.browsers.map(
-        ({ id, name, chosen, here }) => html`<label class="row" key=${id}>
-          <input type="radio" name="browser" checked=${chosen} onChange=${() => act('browser.choose', { id })} />
+        ({ id, name }) => html`<label class="row" key=${id}>
+          <input type="radio" name="browser" checked=${id === state.chosen} onChange=${() => act('browser.choose', { id })} />
           <span class="grow">${name}</span>
-          ${here && html`<span class="tag">This one</span>`}
+          ${id === state.here && html`<span class="tag">This one</span>`}
         </label>`,
       )}
     </fieldset>

@@ -52,6 +52,12 @@ function Banners({ state }) {
         <button class="small" onClick=${resume}>Resume</button>
       </div>`
     }
+    ${state?.warnings?.map(
+      ({ id, site, title, detail }) => html`<div class="banner" key=${id}>
+        <p><strong>${site}: ${title}.</strong> ${detail}</p>
+        <button class="small" onClick=${() => act('answer', { id, choice: 'ok' })}>OK</button>
+      </div>`,
+    )}
     ${
       store.problem &&
       html`<div class="banner problem">

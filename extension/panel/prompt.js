@@ -16,14 +16,12 @@ const REFUSALS = {
   approval: { choice: 'deny' },
   handover: { choice: 'deny' },
   question: { text: 'I would rather not answer that.' },
-  warning: { choice: 'ok' },
 };
 
 const LEADS = {
   approval: 'needs your approval',
   handover: 'asks for a tab',
   question: 'has a question',
-  warning: 'has a tab to give back',
 };
 
 /** The time from which answers count, and whether it has come. It starts again when the page comes into view. */

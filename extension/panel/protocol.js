@@ -8,6 +8,7 @@
  * @property {boolean} stopped
  * @property {Prompt} [prompt] The one to show.
  * @property {number} waiting How many prompts there are, that one included.
+ * @property {Omit<Prompt, 'kind'>[] | null} warnings
  * @property {Grant[]} grants
  * @property {Session[]} sessions
  * @property {Summary[]} chats
@@ -21,7 +22,7 @@
 /**
  * @typedef {object} Prompt
  * @property {string} id
- * @property {'approval' | 'question' | 'handover' | 'warning'} kind
+ * @property {'approval' | 'question' | 'handover'} kind
  * @property {string} who
  * @property {string} title
  * @property {string} detail Why it asks.
@@ -51,6 +52,6 @@
 
 /** @typedef {{turns: number, millis: number, inputTokens: number, outputTokens: number, costUSD: number}} Usage */
 /** @typedef {{time: string, kind: string, who?: string, tool?: string, site?: string, text?: string, outcome?: string}} Logged */
-/** @typedef {{name: string, ok: boolean, cause?: string, fix?: string}} Check */
+/** @typedef {{name: string, ok: boolean, unused?: boolean, detail?: string, cause?: string, fix?: string}} Check */
 
 export {};

@@ -96,11 +96,11 @@ function Checks() {
       checks &&
       html`<ul class="rows">
         ${checks.map(
-          ({ name, ok, cause, fix }) => html`<li class=${`row high ${ok ? '' : 'failed'}`}>
-            <${Icon} name=${ok ? 'check' : 'alert'} />
+          ({ name, ok, unused, detail, cause, fix }) => html`<li class=${`row high ${ok ? '' : 'failed'}`}>
+            <${Icon} name=${unused ? 'dash' : ok ? 'check' : 'alert'} />
             <div class="grow">
-              <strong>${name}<span class="unseen">${ok ? ': passed' : ': failed'}</span></strong>
-              <span class="quiet">${withCode(cause)}</span>
+              <strong>${name}<span class="unseen">${unused ? ': not used' : ok ? ': passed' : ': failed'}</span></strong>
+              <span class="quiet">${withCode(cause ?? detail)}</span>
               <span>${withCode(fix)}</span>
             </div>
           </li>`,

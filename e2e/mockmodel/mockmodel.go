@@ -16,6 +16,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 )
 
@@ -84,11 +85,12 @@ func Hang() Reply { return Reply{Hang: true} }
 
 // Model is a running mock.
 type Model struct {
-	URL    string
-	script func(Turn) Reply
-	closed chan struct{}
-	mu     sync.Mutex
-	turns  []Turn
+	URL     string
+	script  func(Turn) Reply
+	closed  chan struct{}
+	waiting atomic.Int32
+	mu      sync.Mutex
+	turns   []Turn
 }
 
 // Start serves script until the test ends. The script runs on the server's
@@ -122,11 +124,16 @@ func (m *Model) Turns() []Turn {
 	return slices.Clone(m.turns)
 }
 
+// Waiting returns how many requests a CLI still waits on.
+func (m *Model) Waiting() int { return int(m.waiting.Load()) }
+
 // send writes one server-sent event.
 type send func(kind string, fields Args)
 
 func (m *Model) serve(read func([]byte) (Turn, error), write func(send, string, Reply)) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
+		m.waiting.Add(1)
+		defer m.waiting.Add(-1)
 		body, _ := io.ReadAll(r.Body)
 		turn, err := read(body)
 		if err != nil {

@@ -11,6 +11,7 @@ import (
 	_ "embed"
 	"encoding/json"
 	"fmt"
+	"path/filepath"
 	"regexp"
 	"time"
 
@@ -46,6 +47,9 @@ type Job struct {
 	Silence time.Duration // how long the CLI may print nothing
 	Env     []string      // nil for this process's environment
 }
+
+// scratch names a file that lasts for the turn, outside the working folder.
+func (j Job) scratch(name string) string { return filepath.Join(j.Folder, "turn", name) }
 
 // Kind says what an [Event] reports.
 type Kind string
@@ -114,7 +118,7 @@ type Driver struct {
 	profile func(home.Dir, environment) (environment, error)
 	// signedIn reads the outcome of statusArgs.
 	signedIn func(output []byte, err error) bool
-	// prepare writes what a turn needs into job.Folder and says how to start it.
+	// prepare writes what a turn needs and says how to start it.
 	prepare func(context.Context, installed, Job) (launch, error)
 }
 

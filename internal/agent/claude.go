@@ -2,7 +2,6 @@ package agent
 
 import (
 	"context"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -26,7 +25,7 @@ func claude() *Driver {
 const claudePrefix = "mcp__" + server + "__"
 
 func prepareClaude(_ context.Context, c installed, job Job) (launch, error) {
-	config := filepath.Join(job.Folder, "mcp.json")
+	config := job.scratch("mcp.json")
 	if err := home.WriteFile(config, encode(map[string]any{"mcpServers": map[string]any{server: map[string]any{
 		"type": "http", "url": job.URL, "headers": map[string]string{"Authorization": "Bearer ${" + tokenVar + "}"},
 	}}})); err != nil {

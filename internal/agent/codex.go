@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"path/filepath"
 	"strings"
 
 	"tabrein/internal/home"
@@ -38,7 +37,7 @@ func prepareCodex(ctx context.Context, c installed, job Job) (launch, error) {
 	if err := c.checkLogin(ctx); err != nil {
 		return launch{}, err
 	}
-	catalog := filepath.Join(job.Folder, "models.json")
+	catalog := job.scratch("models.json")
 	if err := writeCodexCatalog(ctx, c, catalog); err != nil {
 		return launch{}, err
 	}

@@ -54,6 +54,7 @@ func (d *Driver) run(ctx context.Context, job Job, emit func(Event)) error {
 	if err := os.MkdirAll(work, 0o700); err != nil {
 		return fault.New(fault.StorageFailed, "the agent's working folder could not be made", "Check the free space and permissions of tabrein's home.").Showing(err.Error())
 	}
+	defer os.RemoveAll(job.scratch(""))
 	l, err := d.prepare(ctx, c, job)
 	if err != nil {
 		return err

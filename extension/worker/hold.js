@@ -2,6 +2,12 @@
 
 const SAFE = new Set(['GET', 'HEAD', 'OPTIONS']);
 
+/** Mirrors `safe` in hold.go. @param {{method: string, url: string, headers: Record<string, string>}} request */
+const safe = ({ method, url, headers }) =>
+  SAFE.has(method) &&
+  !/[?&](_(http)?method=|query=(\+|%20|%0A)*mutation)/i.test(url) &&
+  !Object.keys(headers).some((name) => /^x-(http-method(-override)?|method-override)$/i.test(name));
+
 /** The paused requests of one tab. */
 export class Holds {
   armed = false;
@@ -27,7 +33,7 @@ export class Holds {
       }
     } else if (this.#parked.delete(redirectedRequestId)) {
       // The broker allowed it, and is about to restore its headers.
-    } else if (SAFE.has(request.method)) {
+    } else if (safe(request)) {
       if (resourceType !== 'Document') {
         proceed({ interceptResponse: true });
         return 'continued';
@@ -58,7 +64,9 @@ export class Holds {
 
 /** @param {chrome.debugger.DebuggerSession} source @param {string} requestId */
 export function refuse(source, requestId) {
-  return chrome.debugger.sendCommand(source, 'Fetch.failRequest', { requestId, errorReason: 'Aborted' }).catch(() => {});
+  return chrome.debugger
+    .sendCommand(source, 'Fetch.failRequest', { requestId, errorReason: 'Aborted' })
+    .catch(() => {});
 }
 
 /** @param {{url: string, headers: Record<string, string>}} request */

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"net"
+	"regexp"
 	"strings"
 	"time"
 
@@ -94,7 +95,7 @@ func (t *tab) pause(from *session, m *message) {
 	}
 	r := t.describe(from, &e)
 	defer t.land(e.Redirected)
-	safe := r.Method == "GET" || r.Method == "HEAD" || r.Method == "OPTIONS"
+	safe := r.safe()
 	if safe && r.Type != "Document" {
 		if m.Did == "" {
 			from.post("Fetch.continueRequest", args{"requestId": e.ID, "interceptResponse": true})
@@ -117,6 +118,14 @@ func (t *tab) pause(from *session, m *message) {
 	default:
 		p.announce()
 	}
+}
+
+var disguised = regexp.MustCompile(`(?i)[?&](_(http)?method=|query=(\+|%20|%0A)*mutation)`)
+
+// safe is false also for a GET that tells the server to treat it as a change.
+func (r *Request) safe() bool {
+	return (r.Method == "GET" || r.Method == "HEAD" || r.Method == "OPTIONS") && !disguised.MatchString(r.URL) &&
+		r.Headers["x-http-method-override"]+r.Headers["x-http-method"]+r.Headers["x-method-override"] == ""
 }
 
 func (t *tab) describe(from *session, e *pauseEvent) *Request {

@@ -14,6 +14,7 @@ import (
 // commands is in the order that help lists them.
 var commands = []func() *cobra.Command{
 	setupCommand,
+	logCommand,
 	loginCommand,
 	startCommand,
 	connectCommand,

@@ -66,6 +66,7 @@ func (p *Page) read(ctx context.Context, urls bool) (*reading, error) {
 			err = r.add(ctx, d, 0)
 		}
 		if !errors.Is(err, errGone) {
+			p.update(func() { p.title = r.title })
 			return r, err
 		}
 		if attempt == captureAttempts {

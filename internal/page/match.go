@@ -126,8 +126,12 @@ func match(options []option, wanted string) (found []option, exact bool) {
 	tests := []func(option) bool{
 		func(o option) bool { return o.Label == plain },
 		func(o option) bool { return strings.EqualFold(strings.Join(strings.Fields(o.Label), " "), plain) },
-		func(o option) bool { return o.Value == wanted && (wanted != "" || o.ID == 0) && !amount.MatchString(o.Label) },
-		func(o option) bool { return phrase != "  " && strings.Contains(spaced(o), phrase) && !strings.ContainsAny(wanted, "+#") },
+		func(o option) bool {
+			return o.Value == wanted && (wanted != "" || o.ID == 0) && !amount.MatchString(o.Label)
+		},
+		func(o option) bool {
+			return phrase != "  " && strings.Contains(spaced(o), phrase) && !strings.ContainsAny(wanted, "+#")
+		},
 	}
 	for i, fits := range tests {
 		for _, o := range options {

@@ -97,7 +97,7 @@ func (p *Page) Navigate(ctx context.Context, address string) (Report, error) {
 		case result.LoaderID != "":
 			p.await(ctx, frozenAfter, func() bool { return p.loads != before })
 		default:
-			p.seen = nil
+			p.seen, p.seenBefore = nil, nil
 			p.update(p.endNavigation)
 		}
 		return nil
@@ -154,7 +154,7 @@ func (p *Page) Return(ctx context.Context, by int) (Report, error) {
 			return err
 		}
 		p.update(func() { p.expecting = time.Now().Add(startsWithin) })
-		if p.seen = nil; by == 0 {
+		if p.seen, p.seenBefore = nil, nil; by == 0 {
 			_, err = command(ctx, p, p.tab, cdppage.Reload, cdppage.ReloadParams{})
 		} else {
 			_, err = command(ctx, p, p.tab, cdppage.NavigateToHistoryEntry, cdppage.NavigateToHistoryEntryParams{EntryID: entry.ID})
@@ -195,7 +195,7 @@ func (p *Page) Show(ctx context.Context, isNew bool) (Report, error) {
 		p.await(ctx, 2*startsWithin, func() bool { return p.url != blank || p.navigating || p.lost != nil })
 	}
 	return p.act(ctx, func(_ context.Context, a *action) error {
-		p.seen, a.pace, a.sent = nil, pace{}, isNew
+		p.seen, p.seenBefore, a.pace, a.sent = nil, nil, pace{}, isNew
 		if isNew {
 			a.loads = -1
 		}

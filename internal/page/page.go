@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	proto "github.com/chromedp/cdproto/cdp"
@@ -56,12 +57,16 @@ type Page struct {
 	seen   *reading // what the agent last saw, which changes are told against
 	parts  *reading // what later parts come from
 	frozen bool
+
+	seenBefore *reading // what seen was before the last report
+	withheld   atomic.Bool
 }
 
 // state is what events tell of the tab.
 type state struct {
 	topID      proto.FrameID
 	url        string
+	title      string          // as of the last reading
 	loads      int             // how many documents the tab has had
 	doc        context.Context // ends with the top document; the guard's prompts hang on it
 	endDoc     context.CancelCauseFunc
@@ -105,6 +110,9 @@ func (p *Page) Tab() browser.Tab { return p.tab }
 
 // URL returns the address of the tab's document, or "" before the first call.
 func (p *Page) URL() string { return p.now().url }
+
+// Title returns the title that the tab had when it was last read.
+func (p *Page) Title() string { return p.now().title }
 
 // Release gives the tab back and ends the call under way with why.
 func (p *Page) Release(ctx context.Context, why error) error {

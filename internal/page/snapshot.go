@@ -53,7 +53,8 @@ func (p *Page) query(ctx context.Context, q Query) (*reading, error) {
 	if err != nil || q.Find != "" {
 		return r, err
 	}
-	p.parts, p.seen = r, r
+	p.withheld.Store(false)
+	p.seenBefore, p.seen, p.parts = nil, r, r
 	if q.URLs {
 		p.seen, err = p.read(ctx, false)
 	}
@@ -126,11 +127,15 @@ func (p *Page) changes(ctx context.Context, set []int) (Report, error) {
 	return p.changesTo(r, set)
 }
 
-const unchanged = "nothing changed on the page"
+// Unchanged is the note of an action that had no visible effect.
+const Unchanged = "nothing changed on the page"
 
 func (p *Page) changesTo(r *reading, set []int) (Report, error) {
+	if p.withheld.Swap(false) {
+		p.seen = p.seenBefore
+	}
 	before := p.seen
-	p.seen, p.parts = r, r
+	p.seenBefore, p.seen, p.parts = before, r, r
 	if before == nil || before.doc != r.doc {
 		return p.part(r, r.lines, 1)
 	}
@@ -153,13 +158,16 @@ func (p *Page) changesTo(r *reading, set []int) (Report, error) {
 		p.saw(report.Shown)
 		report.Notes = []string{fmt.Sprintf("more changed than fits: the page now has %d parts, which snapshot gives", len(outline.Cut(r.lines)))}
 	case len(lines) == 0 && len(set) == 0:
-		report.Notes = []string{unchanged}
+		report.Notes = []string{Unchanged}
 		fallthrough
 	default:
 		p.sawAll()
 	}
 	return report, nil
 }
+
+// Withhold says that the last report never reached the agent, so that its changes are told again.
+func (p *Page) Withhold() { p.withheld.Store(true) }
 
 // isNewView reports whether the page is shorter to show than its changes are.
 func isNewView(changes, page []string) bool {

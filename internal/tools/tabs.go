@@ -1,0 +1,48 @@
+package tools
+
+import (
+	"context"
+	"strings"
+
+	"tabrein/internal/gate"
+	"tabrein/internal/page"
+	"tabrein/internal/session"
+)
+
+func tabs() *Tool {
+	type args struct {
+		Action string `json:"action,omitempty" enum:"list all use close request"`
+		Tab    string `json:"tab,omitempty"`
+	}
+	return declare(Tool{
+		Name: "tabs", Class: gate.Navigate, Positional: []string{"action", "tab"},
+		Description: "List tabs (all: with others' titles), use or close one of yours, or request one from the person.",
+	}, func(ctx context.Context, s *session.Session, a args) (result, error) {
+		show := func(ctx context.Context, p *page.Page) (page.Report, error) { return p.Show(ctx, false) }
+		if a.Action == "use" {
+			if a.Tab == "" {
+				return result{}, invalid("use needs a tab", "Give its id, such as t2.")
+			}
+			return inTab(ctx, s, a.Tab, show)
+		}
+		session.Queued(ctx)
+		switch a.Action {
+		case "close":
+			id, err := s.CloseTab(ctx, a.Tab)
+			return said("closed "+id, ""), err
+		case "request":
+			id, err := s.RequestTab(ctx)
+			if err != nil {
+				return result{}, err
+			}
+			return inTab(ctx, s, id, show)
+		case "all":
+			s.Gate.ReadTabs(ctx)
+		}
+		lines, err := s.Tabs(ctx, a.Action == "all")
+		if len(lines) == 0 {
+			return said("no tabs are open", ""), err
+		}
+		return said("", strings.Join(lines, "\n")), err
+	})
+}

@@ -19,6 +19,7 @@ run: build browser ## Build, start the broker and open the practice page
 
 test: lint browser test-packages widgets ## Lint, then run every test with the race detector
 	go test -race -timeout 20m ./...
+	go test ./internal/extract -run TestCompiledPDFEngine
 
 lint: $(GOLANGCI) packages ## Check Go and JavaScript
 	$(NPM_BIN)/biome ci --error-on-warnings

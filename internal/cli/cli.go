@@ -18,6 +18,7 @@ var commands = []func() *cobra.Command{
 	loginCommand,
 	startCommand,
 	connectCommand,
+	extractCommand,
 	versionCommand,
 }
 

@@ -1,0 +1,132 @@
+// Package extract turns a document into Markdown that a model can read. Use
+// [Document]. A format is one file here and one line in the formats table.
+package extract
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+	"unicode"
+
+	"tabrein/internal/fault"
+)
+
+// Limits that hold for every format.
+const (
+	maxText = 32 << 20 // bytes of text from one document
+	maxTime = 45 * time.Second
+)
+
+// A Result is a document's text, or for an image the image and a line about it.
+type Result struct {
+	Text  string
+	Image []byte
+	MIME  string // of Image
+}
+
+// A source is a document that is being read.
+type source struct {
+	name     string // only ever breaks a tie between kinds of plain text
+	data     []byte
+	cacheDir string
+
+	archive *archive // set if data is a ZIP archive
+	text    string   // set if data is text, in any encoding
+}
+
+// formats are tried in order, and the first that knows the content reads it.
+var formats = []struct {
+	is   func(*source) bool
+	read func(context.Context, *source) (Result, error)
+}{
+	{isDOCX, readDOCX},
+	{isXLSX, readXLSX},
+	{isPPTX, readPPTX},
+	{isPDF, readPDF},
+	{isImage, readImage},
+	{isForeign, refuseForeign},
+	{isHTML, readHTML},
+	{isJSON, readJSON},
+	{isCSV, readCSV},
+	{isText, readText},
+}
+
+// Document reads data as whatever format its content shows it to be. The text
+// has no control characters but tabs and line ends, and is otherwise as its
+// author chose: fence it. cacheDir keeps the compiled PDF engine, and may be
+// empty. Errors are [fault.Error]s.
+func Document(ctx context.Context, name string, data []byte, cacheDir string) (Result, error) {
+	ctx, cancel := context.WithTimeout(ctx, maxTime)
+	defer cancel()
+	result, err := read(ctx, &source{name: name, data: data, cacheDir: cacheDir})
+	switch {
+	case err == nil:
+		return result, nil
+	case errors.Is(ctx.Err(), context.DeadlineExceeded):
+		return Result{}, fault.New(fault.Timeout, "reading the file took too long", "Use a smaller file, or only the pages that matter.")
+	case ctx.Err() != nil:
+		return Result{}, fault.From(ctx.Err())
+	}
+	if known, ok := errors.AsType[*fault.Error](err); ok {
+		return Result{}, known
+	}
+	return Result{}, errDamaged
+}
+
+func read(ctx context.Context, s *source) (_ Result, err error) {
+	if s.archive, err = openArchive(s.data); err != nil {
+		return Result{}, err
+	}
+	var note string
+	if s.archive == nil && !isPDF(s) && !isImage(s) {
+		s.text, note = decode(s.data)
+	}
+	if len(s.data) == 0 || s.text != "" && strings.TrimSpace(s.text) == "" {
+		return Result{}, errEmpty
+	}
+	for _, format := range formats {
+		if !format.is(s) {
+			continue
+		}
+		result, err := format.read(ctx, s)
+		if err != nil {
+			return Result{}, err
+		}
+		if len(result.Text) > maxText {
+			return Result{}, errLong
+		}
+		if result.Text = printable(result.Text); result.Text == "" {
+			return Result{}, errEmpty
+		}
+		result.Text = note + result.Text
+		return result, nil
+	}
+	return Result{}, unreadable("the file is not text, or in any format that tabrein reads",
+		"Use PDF, DOCX, XLSX, PPTX, CSV, HTML, text or an image. It can still be uploaded.")
+}
+
+var (
+	errEmpty   = unreadable("the file holds no text", "Check that it is the right file, and was saved with its content.")
+	errDamaged = unreadable("the file is damaged or incomplete", "Download or save it again.")
+	errLong    = fault.New(fault.TooLarge, fmt.Sprintf("the file holds more than %d MB of text", maxText>>20), "Use a part of it.")
+)
+
+func unreadable(cause, next string) error { return fault.New(fault.UnreadableFile, cause, next) }
+
+// printable drops what could steer a terminal, and blank lines at both ends.
+func printable(text string) string {
+	text = strings.Map(func(r rune) rune {
+		switch {
+		case r == '\n' || r == '\t':
+			return r
+		case r == '\f' || r == '\v' || r == '\u0085' || r == '\u2028' || r == '\u2029':
+			return '\n'
+		case unicode.IsControl(r) || r == '\ufeff':
+			return -1
+		}
+		return r
+	}, text)
+	return strings.TrimLeft(strings.TrimRightFunc(text, unicode.IsSpace), "\n")
+}

@@ -1,0 +1,219 @@
+package panel
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"tabrein/internal/browser"
+	"tabrein/internal/chat"
+	"tabrein/internal/fault"
+	"tabrein/internal/gate"
+	"tabrein/internal/session"
+)
+
+const (
+	maxSlowCommands = 32
+	commandTimeout  = 2 * time.Minute
+	maxLogEntries   = 200
+)
+
+// args holds the arguments of every command; each reads its own.
+type args struct {
+	ID      string    `json:"id"` // of what the command is about
+	Choice  string    `json:"choice"`
+	Text    string    `json:"text"`
+	Mode    gate.Mode `json:"mode"`
+	Session string    `json:"session"`
+	Tab     int       `json:"tab"` // Chrome's id, as are Tabs
+	Tabs    []int     `json:"tabs"`
+	Agent   string    `json:"agent"`
+	Model   string    `json:"model"`
+	From    int       `json:"from"`
+	Chunk   chunk     `json:"chunk"`
+}
+
+// A request is one command from a panel.
+type request struct {
+	from *browser.Surface
+	args
+}
+
+type command struct {
+	run func(*Panel, context.Context, request) (result any, err error)
+	// A slow command may wait for a browser, a process or a prompt, so it runs
+	// aside. The others run in order, and Stop is never behind a slow one.
+	slow bool
+}
+
+var commands = map[string]command{
+	"hello":          {run: (*Panel).hello},
+	"answer":         {run: (*Panel).answer},
+	"mode":           {run: (*Panel).setMode},
+	"stop":           {run: (*Panel).stop},
+	"resume":         {run: (*Panel).resume},
+	"grant.revoke":   {run: (*Panel).revoke},
+	"browser.choose": {run: (*Panel).chooseBrowser},
+	"log":            {run: (*Panel).log},
+	"chat.entries":   {run: (*Panel).entries},
+	"chat.stop":      {run: (*Panel).stopChat},
+	"chat.new":       {run: (*Panel).newChat, slow: true},
+	"chat.attach":    {run: (*Panel).attach, slow: true},
+	"chat.send":      {run: (*Panel).send, slow: true},
+	"chat.delete":    {run: (*Panel).deleteChat, slow: true},
+	"tab.answer":     {run: (*Panel).answerWithTab, slow: true},
+	"tab.give":       {run: (*Panel).giveTab, slow: true},
+	"tab.take":       {run: (*Panel).takeTab, slow: true},
+	"session.end":    {run: (*Panel).endSession, slow: true},
+	"doctor":         {run: (*Panel).check, slow: true},
+}
+
+var (
+	errUnknown = fault.New(fault.InvalidInput, "tabrein does not understand that command", "Reload the extension, so that the two are the same version.")
+	errBusy    = fault.New(fault.TooLarge, "too many of the panel's commands are under way", "Try again in a moment.")
+)
+
+func (p *Panel) hear(from *browser.Surface, data []byte) {
+	var m struct {
+		ID   string `json:"id"`
+		Op   string `json:"op"`
+		Args args   `json:"args"`
+	}
+	err := json.Unmarshal(data, &m)
+	reply := func(result any, err error) {
+		p.push()
+		from.Send(message{Type: "reply", ID: m.ID, Result: result, Error: explain(err)})
+	}
+	c, known := commands[m.Op]
+	if err != nil || !known {
+		reply(nil, errUnknown)
+		return
+	}
+	run := func() {
+		ctx, cancel := context.WithTimeout(p.life, commandTimeout)
+		defer cancel()
+		reply(c.run(p, ctx, request{from, m.Args}))
+		p.Changed()
+	}
+	if !c.slow {
+		run()
+		return
+	}
+	select {
+	case p.slots <- struct{}{}:
+		go func() {
+			defer func() { <-p.slots }()
+			run()
+		}()
+	default:
+		reply(nil, errBusy)
+	}
+}
+
+// explain words an error for a person, who has no use for its code.
+func explain(err error) string {
+	if err == nil {
+		return ""
+	}
+	f := fault.From(err)
+	cause := f.Cause
+	if first, size := utf8.DecodeRuneInString(cause); !strings.HasPrefix(cause, "tabrein") && !strings.HasPrefix(cause, "config.toml") {
+		cause = string(unicode.ToUpper(first)) + cause[size:]
+	}
+	if f.Shown != "" {
+		cause += " (" + clip(f.Shown) + ")"
+	}
+	return cause + ". " + f.Next
+}
+
+func (p *Panel) hello(_ context.Context, r request) (any, error) {
+	p.forget(r.from)
+	return nil, nil
+}
+
+func (p *Panel) answer(_ context.Context, r request) (any, error) {
+	return nil, p.Gate.Answer(r.ID, gate.Reply{Choice: r.Choice, Text: r.Text})
+}
+
+func (p *Panel) answerWithTab(ctx context.Context, r request) (any, error) {
+	link, key, err := r.from.Tab(ctx, r.Tab)
+	if err != nil {
+		return nil, errNoHandover(err)
+	}
+	return nil, p.Gate.Answer(r.ID, gate.Reply{Handover: gate.Handover{Link: link, Key: key}})
+}
+
+func (p *Panel) setMode(_ context.Context, r request) (any, error) {
+	return nil, p.Gate.SetMode(r.Mode)
+}
+
+func (p *Panel) stop(context.Context, request) (any, error) {
+	p.Gate.Stop()
+	p.Chats.StopAll()
+	return nil, nil
+}
+
+func (p *Panel) resume(context.Context, request) (any, error) {
+	p.Gate.Resume()
+	return nil, nil
+}
+
+func (p *Panel) revoke(_ context.Context, r request) (any, error) {
+	return nil, p.Gate.Revoke(r.ID)
+}
+
+func (p *Panel) chooseBrowser(_ context.Context, r request) (any, error) {
+	return nil, p.Browsers.Choose(r.ID)
+}
+
+func (p *Panel) log(context.Context, request) (any, error) {
+	return p.Log.Recent(maxLogEntries), nil
+}
+
+func (p *Panel) check(ctx context.Context, _ request) (any, error) {
+	return p.Doctor(ctx), nil
+}
+
+func (p *Panel) giveTab(ctx context.Context, r request) (any, error) {
+	if !slices.ContainsFunc(p.Sessions.List(), func(s session.Info) bool { return s.ID == r.Session }) {
+		return nil, fault.New(fault.InvalidInput, "that session has ended", "Hand the tab to another.")
+	}
+	s, err := p.Sessions.Get(r.Session, "")
+	if err != nil {
+		return nil, err
+	}
+	return p.handOver(ctx, r.from, s, r.Tab)
+}
+
+func (p *Panel) handOver(ctx context.Context, from *browser.Surface, s *session.Session, chromeTab int) (tabID string, err error) {
+	link, key, err := from.Tab(ctx, chromeTab)
+	if err == nil {
+		tabID, err = p.Sessions.HandOver(ctx, s, link, key)
+	}
+	if err != nil {
+		return "", errNoHandover(err)
+	}
+	return tabID, nil
+}
+
+// errNoHandover replaces a next step that was written for an agent.
+func errNoHandover(err error) error {
+	f := fault.From(err)
+	return fault.New(f.Code, "a tab could not be handed over: "+f.Cause, "Leave it out, or pick another.").Showing(f.Shown)
+}
+
+func (p *Panel) takeTab(ctx context.Context, r request) (any, error) {
+	return nil, p.Sessions.TakeBack(ctx, r.ID)
+}
+
+func (p *Panel) endSession(_ context.Context, r request) (any, error) {
+	if id, isChat := strings.CutPrefix(r.ID, chat.SessionID("")); isChat {
+		p.Chats.Stop(id)
+	}
+	p.End(r.ID)
+	return nil, nil
+}

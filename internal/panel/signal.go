@@ -1,0 +1,128 @@
+package panel
+
+import (
+	"slices"
+	"strconv"
+
+	"tabrein/internal/browser"
+	"tabrein/internal/gate"
+)
+
+// shown is what one extension was last sent.
+type shown struct {
+	badge badge
+	state string
+}
+
+// urgent is the part of the state that the person must learn of at once.
+type urgent struct {
+	prompt  string
+	waiting int
+	mode    gate.Mode
+	stopped bool
+}
+
+type badge struct{ text, colour string }
+
+const (
+	red   = "#b3261e"
+	amber = "#ffc857"
+	grey  = "#58625e"
+)
+
+// badge is red for as long as trust lasts, whatever else it has to say.
+func (u urgent) badge() (b badge) {
+	switch {
+	case u.waiting > 0:
+		b = badge{strconv.Itoa(u.waiting), amber}
+	case u.stopped:
+		b = badge{"stop", grey}
+	case u.mode == gate.Trust:
+		b.text = "!"
+	}
+	if u.mode == gate.Trust {
+		b.colour = red
+	}
+	return b
+}
+
+// queue orders prompts for showing. Approvals go first, since they run out
+// while a question can wait for minutes. Warnings show beside the queue.
+func queue(all []gate.Prompt) (prompts, warnings []gate.Prompt) {
+	var patient []gate.Prompt
+	for _, p := range all {
+		switch p.Kind {
+		case gate.Approval:
+			prompts = append(prompts, p)
+		case gate.Warning:
+			warnings = append(warnings, p)
+		default:
+			patient = append(patient, p)
+		}
+	}
+	return append(prompts, patient...), warnings
+}
+
+func isOpen(s *browser.Surface) bool { return s.Panels() > 0 }
+
+// reachable reports whether a panel is open, or can be opened for a person to see.
+func (p *Panel) reachable() bool {
+	return slices.ContainsFunc(p.Browsers.Surfaces(), func(s *browser.Surface) bool { return isOpen(s) || s.Visible() })
+}
+
+// signal keeps the badges and the small window true, and reports whether
+// anything urgent has changed. It runs for every change, so it is cheap.
+func (p *Panel) signal() (changed bool) {
+	p.pushing.Lock()
+	defer p.pushing.Unlock()
+	prompts, surfaces := slices.Concat(queue(p.Gate.Prompts())), p.Browsers.Surfaces()
+	now := urgent{waiting: len(prompts), mode: p.Gate.Mode(), stopped: p.Gate.Stopped()}
+	if len(prompts) > 0 {
+		now.prompt = prompts[0].ID
+	}
+	changed, p.urgent = now != p.urgent, now
+
+	before := p.shown
+	p.shown = make(map[*browser.Surface]shown, len(surfaces))
+	for _, s := range surfaces {
+		was := before[s]
+		if b := now.badge(); b != was.badge {
+			s.Badge(b.text, b.colour)
+			was.badge = b
+		}
+		p.shown[s] = was
+	}
+
+	switch {
+	case now.prompt == "" && p.summoned != "":
+		p.summoned = ""
+		for _, s := range surfaces {
+			s.Dismiss()
+		}
+	// Once for each prompt: a person who closes the window is left in peace.
+	case now.prompt != p.summoned && !slices.ContainsFunc(surfaces, isOpen):
+		if s := p.nearest(surfaces); s != nil {
+			p.summoned = now.prompt
+			s.Summon()
+		}
+	}
+	return changed
+}
+
+// nearest returns the visible surface in the browser that agents use, or else any visible one.
+func (p *Panel) nearest(surfaces []*browser.Surface) (found *browser.Surface) {
+	chosen := p.Browsers.Chosen()
+	for _, s := range surfaces {
+		if s.Visible() && (found == nil || linkID(s) == chosen) {
+			found = s
+		}
+	}
+	return found
+}
+
+func linkID(s *browser.Surface) string {
+	if link := s.Link(); link != nil {
+		return link.Info().ID
+	}
+	return ""
+}

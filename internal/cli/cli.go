@@ -9,15 +9,22 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
+
+	"tabrein/internal/tools"
 )
 
 // commands is in the order that help lists them.
 var commands = []func() *cobra.Command{
+	upCommand,
 	setupCommand,
-	logCommand,
-	loginCommand,
-	startCommand,
 	connectCommand,
+	statusCommand,
+	startCommand,
+	serveCommand,
+	stopCommand,
+	mcpCommand,
+	loginCommand,
+	logCommand,
 	extractCommand,
 	versionCommand,
 }
@@ -51,13 +58,21 @@ func newRoot() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddGroup(&cobra.Group{ID: "commands", Title: "Commands:"})
+	root.AddGroup(&cobra.Group{ID: "commands", Title: "Commands:"}, &cobra.Group{ID: "tools", Title: "Tools:"})
+	root.SetHelpCommand(helpCommand())
 	root.SetHelpCommandGroupID("commands")
 	root.SetCompletionCommandGroupID("commands")
 	for _, build := range commands {
 		cmd := build()
 		cmd.GroupID = "commands"
 		root.AddCommand(cmd)
+	}
+	for _, tool := range tools.List(true) {
+		if tool.Name != "help" {
+			cmd := toolCommand(tool)
+			cmd.GroupID = "tools"
+			root.AddCommand(cmd)
+		}
 	}
 	return root
 }

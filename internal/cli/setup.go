@@ -3,6 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
+	"tabrein/internal/broker"
 	"tabrein/internal/home"
 )
 
@@ -20,7 +21,7 @@ func setupCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if err := dir.Setup(); err != nil {
+			if _, err := broker.Setup(dir); err != nil {
 				return err
 			}
 			say(cmd, "tabrein is set up in %s\n", dir)

@@ -44,6 +44,7 @@ var (
 		tabs,
 		dialog,
 		askUser,
+		help,
 	}
 	extra = []func() *Tool{}
 )

@@ -121,7 +121,7 @@ type BrowserStatus struct {
 	Kind     string `json:"kind"` // extension, own or attached
 	Name     string `json:"name"`
 	Headless bool   `json:"headless"`
-	Chosen   bool   `json:"chosen"` // the profile that the person picked for agents
+	Chosen   bool   `json:"chosen"` // new tabs open in it; the person picks among profiles in the panel
 }
 
 // SessionStatus describes a session.

@@ -1,0 +1,131 @@
+package broker
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/auth"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"tabrein/internal/broker/client"
+	"tabrein/internal/tools"
+	"tabrein/internal/version"
+)
+
+const (
+	// sessionlessRevision is the first MCP revision without Mcp-Session-Id.
+	sessionlessRevision = "2026-07-28"
+	sessionHeader       = "Mcp-Session-Id"
+	maxHTTPSessions     = 256
+	httpSessionTimeout  = time.Hour
+)
+
+// A toolHandler serves one call. Progress is never nil.
+type toolHandler func(ctx context.Context, req *mcp.CallToolRequest, tool *tools.Tool, progress func(string)) *mcp.CallToolResult
+
+// newMCPServer is what stdio and HTTP share, so that both list the same.
+func newMCPServer(all bool, handle toolHandler) *mcp.Server {
+	server := mcp.NewServer(&mcp.Implementation{Name: "tabrein", Version: version.Number}, &mcp.ServerOptions{
+		Instructions: tools.Instructions,
+		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
+	})
+	for _, tool := range tools.List(all) {
+		server.AddTool(tool.MCP, func(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+			var step atomic.Int64
+			return handle(ctx, req, tool, func(text string) {
+				if token := req.Params.GetProgressToken(); token != nil {
+					_ = req.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{ProgressToken: token, Message: text, Progress: float64(step.Add(1))})
+				}
+			}), nil
+		})
+	}
+	return server
+}
+
+func clientName(req *mcp.CallToolRequest) string {
+	if info := req.ClientInfo(); info != nil {
+		return info.Name
+	}
+	return ""
+}
+
+// mcpHandler serves /mcp. One handler of the SDK cannot serve the revisions
+// with sessions and those without.
+func (b *broker) mcpHandler() http.Handler {
+	var watched sync.Map // of the MCP sessions that have become tabrein's
+	server := newMCPServer(b.config.Tools == "all", func(ctx context.Context, req *mcp.CallToolRequest, tool *tools.Tool, progress func(string)) *mcp.CallToolResult {
+		who := callerOf(req.Extra.TokenInfo)
+		key, name := req.Session.ID(), clientName(req)
+		switch {
+		case who.session != "":
+			name = who.name
+		case key == "":
+			if key = req.Extra.Header.Get("Tabrein-Session"); key == "" {
+				key = "default"
+			}
+			if err := checkKey(key); err != nil {
+				return Failure(err)
+			}
+			key = "named/" + key
+		default:
+			if _, known := watched.LoadOrStore(key, true); !known {
+				go func() {
+					_ = req.Session.Wait()
+					watched.Delete(key)
+					b.endSession(who.scope("http", key))
+				}()
+			}
+		}
+		return b.call(ctx, who.scope("http", key), name, tool, req.Params.Arguments, progress)
+	})
+	get := func(*http.Request) *mcp.Server { return server }
+	sessionless := mcp.NewStreamableHTTPHandler(get, &mcp.StreamableHTTPOptions{
+		Stateless: true, PropagateRequestCancellation: true, MaxRequestBodyBytes: client.MaxRequest, DisableLocalhostProtection: true,
+	})
+	sessionful := mcp.NewStreamableHTTPHandler(get, &mcp.StreamableHTTPOptions{
+		SessionTimeout: httpSessionTimeout, MaxRequestBodyBytes: client.MaxRequest, DisableLocalhostProtection: true,
+	})
+	return b.requireToken(func(w http.ResponseWriter, r *http.Request) {
+		id, who := r.Header.Get(sessionHeader), callerOf(auth.TokenInfoFromContext(r.Context()))
+		switch {
+		case r.Header.Get("Mcp-Protocol-Version") >= sessionlessRevision:
+			sessionless.ServeHTTP(w, r)
+			return
+		case id == "" && r.Method == http.MethodPost && len(slices.Collect(server.Sessions())) >= maxHTTPSessions:
+			http.Error(w, fmt.Sprintf("too_large: %d MCP sessions are open. End some with DELETE, or wait for idle ones to expire.", maxHTTPSessions),
+				http.StatusTooManyRequests)
+			return
+		case r.Method == http.MethodDelete && who.session == "":
+			b.calls.cancel(who.scope("http", id)) // or the SDK would let them run on
+		}
+		sessionful.ServeHTTP(w, r)
+	})
+}
+
+// requireToken passes the caller on as the SDK's TokenInfo, with which the SDK
+// also keeps one token's MCP session from another token.
+func (b *broker) requireToken(next http.HandlerFunc) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+		who, ok := b.tokens.holder(strings.TrimSpace(token))
+		if !ok || !strings.EqualFold(scheme, "Bearer") {
+			w.Header().Set("WWW-Authenticate", `Bearer realm="tabrein"`)
+			http.Error(w, "No token, or a wrong one. Send \"Authorization: Bearer TOKEN\", with the `token` file of tabrein's home or one from `tabrein connect --http`.",
+				http.StatusUnauthorized)
+			return
+		}
+		auth.RequireBearerToken(func(context.Context, string, *http.Request) (*auth.TokenInfo, error) {
+			return &auth.TokenInfo{UserID: who.scope("http", ""), Extra: map[string]any{"caller": who}}, nil
+		}, &auth.RequireBearerTokenOptions{AllowMissingExpiration: true})(next).ServeHTTP(w, r)
+	})
+}
+
+func callerOf(info *auth.TokenInfo) caller {
+	return info.Extra["caller"].(caller)
+}

@@ -1,0 +1,125 @@
+package broker
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+
+	"tabrein/internal/broker/client"
+	"tabrein/internal/fault"
+	"tabrein/internal/session"
+	"tabrein/internal/tools"
+	"tabrein/internal/version"
+)
+
+// operations is what a command can ask of the broker. All but call and end
+// need the owner's token. The context ends if the command cancels or goes away.
+var operations = map[string]func(*broker, context.Context, *request) (any, error){
+	client.OpCall:   (*broker).opCall,
+	client.OpEnd:    (*broker).opEnd,
+	client.OpStatus: (*broker).opStatus,
+	client.OpStop:   (*broker).opStop,
+	client.OpRetire: (*broker).opRetire,
+}
+
+// A request is one use of an operation.
+type request struct {
+	peer   *peer
+	caller caller
+	params json.RawMessage
+	// emit sends the command an event.
+	emit func(event any)
+	// queued lets the peer's next call start.
+	queued func()
+	// afterReply, if the operation sets it, runs once the answer is sent.
+	afterReply func()
+}
+
+func (r *request) decode(params any) error {
+	if err := json.Unmarshal(r.params, params); err != nil {
+		return fault.New(fault.InvalidInput, "the broker does not understand this command", "Run `tabrein stop`, then try again.")
+	}
+	return nil
+}
+
+func (r *request) sessionID(s client.Session) (string, error) {
+	if s.Shell {
+		return r.caller.scope("shell", s.Key), checkKey(s.Key)
+	}
+	return r.caller.scope("stdio", s.Key), checkKey(s.Key)
+}
+
+func (b *broker) opCall(ctx context.Context, r *request) (any, error) {
+	var call client.Call
+	if err := r.decode(&call); err != nil {
+		return nil, err
+	}
+	id, err := r.sessionID(call.Session)
+	if err != nil {
+		return nil, err
+	}
+	if !call.Session.Shell && !r.peer.login.Forwarded {
+		r.peer.mu.Lock()
+		r.peer.sessions[id] = true
+		r.peer.mu.Unlock()
+	}
+	for _, tool := range tools.List(true) {
+		if tool.Name == call.Tool {
+			return b.call(session.WithQueued(ctx, r.queued), id, call.Session.Name, tool, call.Args, func(text string) { r.emit(text) }), nil
+		}
+	}
+	return nil, fault.New(fault.InvalidInput, fmt.Sprintf("the running broker (%s) has no tool %q", version.Number, call.Tool),
+		"Ask the person to run `tabrein stop`, then call again.")
+}
+
+func (b *broker) opEnd(_ context.Context, r *request) (any, error) {
+	var s client.Session
+	if err := r.decode(&s); err != nil {
+		return nil, err
+	}
+	id, err := r.sessionID(s)
+	if err == nil {
+		r.peer.mu.Lock()
+		delete(r.peer.sessions, id)
+		r.peer.mu.Unlock()
+		b.endSession(id)
+	}
+	return nil, err
+}
+
+func (b *broker) opStatus(context.Context, *request) (any, error) {
+	status := client.Status{
+		Running: true, Version: version.Number, PID: os.Getpid(), Port: b.config.Port,
+		Mode: string(b.gate.Mode()), Stopped: b.gate.Stopped(),
+		Browsers: []client.BrowserStatus{}, Sessions: []client.SessionStatus{},
+	}
+	for _, link := range b.browsers.Connected() {
+		info := link.Info()
+		status.Browsers = append(status.Browsers, client.BrowserStatus{
+			ID: info.ID, Kind: string(info.Kind), Name: info.Name, Headless: info.Headless, Chosen: info.ID == b.browsers.Chosen(),
+		})
+	}
+	for _, s := range b.sessions.List() {
+		tabs := []client.TabStatus{}
+		for _, tab := range s.Tabs {
+			tabs = append(tabs, client.TabStatus{ID: tab.ID, Site: tab.Site})
+		}
+		status.Sessions = append(status.Sessions, client.SessionStatus{ID: s.ID, Name: s.Name, Busy: s.Busy, Tabs: tabs})
+	}
+	return status, nil
+}
+
+func (b *broker) opStop(context.Context, *request) (any, error) {
+	b.stop(ErrStopped)
+	return nil, nil
+}
+
+// opRetire makes way for a newer binary, unless that would cut something short.
+func (b *broker) opRetire(_ context.Context, r *request) (any, error) {
+	if b.tokens.lent() || len(b.gate.Prompts()) > 0 || !b.calls.closeIfIdle() {
+		return false, nil
+	}
+	r.afterReply = func() { b.stop(ErrReplaced) }
+	return true, nil
+}

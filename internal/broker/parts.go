@@ -1,0 +1,70 @@
+package broker
+
+import (
+	"os"
+	"slices"
+
+	"tabrein/internal/activity"
+	"tabrein/internal/browser"
+	"tabrein/internal/chat"
+	"tabrein/internal/gate"
+	"tabrein/internal/session"
+)
+
+// parts are the packages that do the broker's work.
+type parts struct {
+	browsers *browser.Set
+	gate     *gate.Gate
+	sessions *session.Registry
+	chats    *chat.Store
+	closers  []func()
+}
+
+func (b *broker) openParts(terminal *os.File) error {
+	credential, err := b.dir.Credential()
+	if err != nil {
+		return err
+	}
+	changed := func() {}
+	log, err := activity.Open(b.dir)
+	if err != nil {
+		return err
+	}
+	b.browsers, err = browser.NewSet(browser.Options{
+		Dir: string(b.dir), Port: b.config.Port, Credential: credential,
+		Prefer: b.config.Browser, Path: b.config.BrowserPath, Args: b.config.BrowserArgs, OnChange: changed,
+	})
+	if err != nil {
+		return err
+	}
+	b.closers = append(b.closers, b.browsers.Close)
+	b.gate, err = gate.New(gate.Options{Dir: b.dir, Config: b.config, Log: log, OnChange: changed})
+	if err != nil {
+		return err
+	}
+	b.closers = append(b.closers, b.gate.Close)
+	if terminal != nil {
+		b.gate.SetTerminal(terminal, os.Stderr)
+	}
+	b.sessions, err = session.NewRegistry(session.Options{
+		Dir: b.dir, Browsers: b.browsers, Gate: b.gate, Files: b.config.Files, Record: b.config.Tools == "all", OnChange: changed,
+	})
+	if err != nil {
+		return err
+	}
+	b.closers = append(b.closers, b.sessions.Close)
+	b.chats, err = chat.Open(chat.Options{Dir: b.dir, Host: host{b}, OnChange: func(string) {}})
+	if err != nil {
+		return err
+	}
+	b.closers = append(b.closers, b.chats.Close)
+	return nil
+}
+
+// closeParts closes what is open, last first.
+func (b *broker) closeParts() {
+	for _, closer := range slices.Backward(b.closers) {
+		closer()
+	}
+	b.closers = nil
+}

@@ -1,0 +1,75 @@
+package cli
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"tabrein/internal/broker/client"
+	"tabrein/internal/browser"
+	"tabrein/internal/home"
+)
+
+func upCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "up [URL]",
+		Short: "Set up, start the broker and open a page",
+		Long: "Set up what is missing, start the broker in the background, get a browser, and print the outline of URL\n" +
+			"or of the built-in practice page. It is safe to run again.",
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			dir, err := home.Open()
+			if err != nil {
+				return err
+			}
+			// A broker that is already running would hide a mistake in the config.
+			if err := dir.Setup(); err != nil {
+				return err
+			}
+			c := client.Local(dir)
+			if err := c.Start(cmd.Context()); err != nil {
+				return err
+			}
+			status, err := c.Status(cmd.Context())
+			if err != nil {
+				return err
+			}
+			url := fmt.Sprintf("http://127.0.0.1:%d/practice", status.Port)
+			if len(args) > 0 {
+				url = args[0]
+			}
+			encoded, err := json.Marshal(map[string]string{"url": url})
+			if err != nil {
+				return err
+			}
+			if err := (&shellCall{session: defaultSession}).run(cmd, c, "navigate", encoded); err != nil {
+				return err
+			}
+			if status, err = c.Status(cmd.Context()); err != nil {
+				return err
+			}
+			sayNextSteps(cmd, dir, status)
+			return nil
+		},
+	}
+}
+
+func sayNextSteps(cmd *cobra.Command, dir home.Dir, status client.Status) {
+	say(cmd, `
+tabrein %s is running on port %d, in %s mode. Next:
+  tabrein click REF      act on that page from this shell; also fill, snapshot, ...
+  tabrein connect        give tabrein to your agent: Claude Code, Codex, Cursor, ...
+  tabrein help core      learn the tools
+  tabrein stop           end it
+`, status.Version, status.Port, status.Mode)
+	has := func(test func(client.BrowserStatus) bool) bool { return slices.ContainsFunc(status.Browsers, test) }
+	if has(func(b client.BrowserStatus) bool { return b.Kind == string(browser.Extension) }) {
+		say(cmd, "The extension in your Chrome is paired and connected. Click tabrein's icon to open its panel.")
+		return
+	}
+	say(cmd, "That page is in tabrein's own browser%s, which has none of your logins.",
+		when(has(func(b client.BrowserStatus) bool { return b.Headless }), " (headless)"))
+	sayExtensionSteps(cmd, dir)
+}

@@ -1,0 +1,28 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"tabrein/internal/gate"
+	"tabrein/internal/guide"
+	"tabrein/internal/session"
+)
+
+func help() *Tool {
+	type args struct {
+		Topic string `json:"topic,omitempty"`
+	}
+	topics := strings.Join(guide.Topics, ", ")
+	return declare(Tool{
+		Name: "help", Class: gate.Read, Positional: []string{"topic"},
+		Description: "Guides: " + topics + ".",
+	}, func(_ context.Context, _ *session.Session, a args) (result, error) {
+		text, found := guide.Text(cmp.Or(a.Topic, guide.Topics[0]))
+		if !found {
+			return result{}, invalid("there is no such guide", "The topics are "+topics+".")
+		}
+		return said(text, ""), nil
+	})
+}

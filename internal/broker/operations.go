@@ -91,8 +91,11 @@ func (b *broker) opEnd(_ context.Context, r *request) (any, error) {
 func (b *broker) opStatus(context.Context, *request) (any, error) {
 	status := client.Status{
 		Running: true, Version: version.Number, PID: os.Getpid(), Port: b.config.Port,
-		Mode: string(b.gate.Mode()), Stopped: b.gate.Stopped(),
+		Mode: string(b.gate.Mode()), Stopped: b.gate.Stopped(), Paired: b.browsers.Paired(),
 		Browsers: []client.BrowserStatus{}, Sessions: []client.SessionStatus{},
+	}
+	if r := b.browsers.LastRefusal(); r.Cause != "" {
+		status.Refusal = &client.Refusal{Cause: r.Cause, Fix: r.Fix}
 	}
 	for _, link := range b.browsers.Connected() {
 		info := link.Info()

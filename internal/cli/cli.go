@@ -18,6 +18,7 @@ var commands = []func() *cobra.Command{
 	upCommand,
 	setupCommand,
 	connectCommand,
+	doctorCommand,
 	statusCommand,
 	startCommand,
 	serveCommand,

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/auth"
@@ -15,7 +14,6 @@ import (
 
 	"tabrein/internal/broker/client"
 	"tabrein/internal/tools"
-	"tabrein/internal/version"
 )
 
 const (
@@ -25,35 +23,6 @@ const (
 	maxHTTPSessions     = 256
 	httpSessionTimeout  = time.Hour
 )
-
-// A toolHandler serves one call. Progress is never nil.
-type toolHandler func(ctx context.Context, req *mcp.CallToolRequest, tool *tools.Tool, progress func(string)) *mcp.CallToolResult
-
-// newMCPServer is what stdio and HTTP share, so that both list the same.
-func newMCPServer(all bool, handle toolHandler) *mcp.Server {
-	server := mcp.NewServer(&mcp.Implementation{Name: "tabrein", Version: version.Number}, &mcp.ServerOptions{
-		Instructions: tools.Instructions,
-		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
-	})
-	for _, tool := range tools.List(all) {
-		server.AddTool(tool.MCP, func(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-			var step atomic.Int64
-			return handle(ctx, req, tool, func(text string) {
-				if token := req.Params.GetProgressToken(); token != nil {
-					_ = req.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{ProgressToken: token, Message: text, Progress: float64(step.Add(1))})
-				}
-			}), nil
-		})
-	}
-	return server
-}
-
-func clientName(req *mcp.CallToolRequest) string {
-	if info := req.ClientInfo(); info != nil {
-		return info.Name
-	}
-	return ""
-}
 
 // mcpHandler serves /mcp. One handler of the SDK cannot serve the revisions
 // with sessions and those without.

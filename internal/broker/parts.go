@@ -1,13 +1,17 @@
 package broker
 
 import (
+	"context"
 	"os"
 	"slices"
+	"sync/atomic"
 
 	"tabrein/internal/activity"
 	"tabrein/internal/browser"
 	"tabrein/internal/chat"
+	"tabrein/internal/doctor"
 	"tabrein/internal/gate"
+	"tabrein/internal/panel"
 	"tabrein/internal/session"
 )
 
@@ -25,7 +29,13 @@ func (b *broker) openParts(terminal *os.File) error {
 	if err != nil {
 		return err
 	}
-	changed := func() {}
+	// The panel is made last, from the parts that report to it.
+	var shown atomic.Pointer[panel.Panel]
+	changed := func() {
+		if p := shown.Load(); p != nil {
+			p.Changed()
+		}
+	}
 	log, err := activity.Open(b.dir)
 	if err != nil {
 		return err
@@ -53,11 +63,20 @@ func (b *broker) openParts(terminal *os.File) error {
 		return err
 	}
 	b.closers = append(b.closers, b.sessions.Close)
-	b.chats, err = chat.Open(chat.Options{Dir: b.dir, Host: host{b}, OnChange: func(string) {}})
+	b.chats, err = chat.Open(chat.Options{Dir: b.dir, Host: host{b}, OnChange: func(id string) {
+		if p := shown.Load(); p != nil {
+			p.ChatChanged(id)
+		}
+	}})
 	if err != nil {
 		return err
 	}
 	b.closers = append(b.closers, b.chats.Close)
+	shown.Store(panel.New(panel.Options{
+		Dir: b.dir, Browsers: b.browsers, Gate: b.gate, Sessions: b.sessions, Chats: b.chats, Log: log, End: b.endSession,
+		Doctor: func(ctx context.Context) any { return doctor.Run(ctx, b.dir) },
+	}))
+	b.closers = append(b.closers, shown.Load().Close)
 	return nil
 }
 

@@ -31,10 +31,9 @@ type shellCall struct {
 func toolCommand(tool *tools.Tool) *cobra.Command {
 	var call shellCall
 	params := newParameters(tool)
-	summary, _, _ := strings.Cut(tool.MCP.Description, ". ")
 	cmd := &cobra.Command{
 		Use:               tool.Name + params.usage(),
-		Short:             strings.TrimSuffix(summary, "."),
+		Short:             summary(tool.Description),
 		Long:              tool.MCP.Description + params.explanation(),
 		ValidArgsFunction: params.complete,
 		RunE: func(cmd *cobra.Command, words []string) error {
@@ -57,6 +56,17 @@ func toolCommand(tool *tools.Tool) *cobra.Command {
 	cmd.Flags().BoolVar(&call.asJSON, "json", false, "print the MCP result")
 	cmd.Flags().StringVarP(&call.out, "out", "o", "", "the `file` for an image or PDF in the result (default: a new one in this folder)")
 	return cmd
+}
+
+// summary is a description's first clause.
+func summary(description string) string {
+	for _, end := range []string{". ", ": ", "; "} {
+		if at := strings.Index(description, end); at > 0 && !strings.Contains(description[:at], "(") {
+			description = description[:at]
+		}
+	}
+	first, _, _ := strings.Cut(description, ". ")
+	return strings.TrimSuffix(first, ".")
 }
 
 func (s *shellCall) run(cmd *cobra.Command, c *client.Client, tool string, args json.RawMessage) error {

@@ -35,7 +35,7 @@
 
 /** @typedef {{id: string, text: string, who: string, since: string}} Grant */
 /** @typedef {{id: string, title: string, site: string, handed: boolean}} Tab */
-/** @typedef {{id: string, name: string, busy: boolean, tabs: Tab[] | null}} Session */
+/** @typedef {{id: string, name: string, busy: boolean, tabs: Tab[]}} Session */
 /** @typedef {{id: string, title: string, agent: string, model: string, updated: string, running: boolean}} Summary */
 
 /**

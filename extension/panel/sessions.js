@@ -23,6 +23,30 @@ function Offer({ session, done }) {
   );
 }
 
+/** @param {{tab: import('./protocol.js').Tab}} props */
+function Held({ tab }) {
+  const [warned, setWarned] = useState(false);
+  const take = async (warned = false) => setWarned((await act('tab.take', { id: tab.id, warned })) === 'warn');
+  // A tab has no title until its session has looked at it.
+  const title = tab.title || `Tab ${tab.id}`;
+  return html`<li class="row">
+      <${Icon} name="tab" />
+      <div class="grow">
+        <span class="clip">${title}</span>
+        <span class="quiet clip">${[tab.site, tab.handed && 'handed over'].filter(Boolean).join(' · ')}</span>
+      </div>
+      <button class="small" aria-label=${`Take back ${title}`} onClick=${() => take()}>Take back</button>
+    </li>
+    ${
+      warned &&
+      html`<li class="banner">
+        <p role="alert">This page keeps trying to send something that was denied. Once the tab is yours, nothing will refuse it.
+          Close the tab to keep it from being sent.</p>
+        <button class="small danger" onClick=${() => take(true)}>Take it anyway</button>
+      </li>`
+    }`;
+}
+
 /** @param {{session: import('./protocol.js').Session, state: State}} props */
 function Session({ session: { id, name, busy, tabs }, state }) {
   const [offering, setOffering] = useState(false);
@@ -36,16 +60,7 @@ function Session({ session: { id, name, busy, tabs }, state }) {
       ${(busy || chat?.running) && html`<span class="tag">Working</span>`}
       <button class="small danger" aria-label=${`End ${name}`} onClick=${() => act('session.end', { id })}>End</button>
     </li>
-    ${tabs?.map(
-      (tab) => html`<li class="row" key=${tab.id}>
-        <${Icon} name="tab" />
-        <div class="grow">
-          <span class="clip">${tab.title}</span>
-          <span class="quiet clip">${[tab.id, tab.site, tab.handed && 'handed over'].filter(Boolean).join(' · ')}</span>
-        </div>
-        <button class="small" aria-label=${`Take back ${tab.title}`} onClick=${() => act('tab.take', { id: tab.id })}>Take back</button>
-      </li>`,
-    )}
+    ${tabs.map((tab) => html`<${Held} key=${tab.id} tab=${tab} />`)}
     <li class="row" key="offer">
       <button class="small" aria-expanded=${offering} onClick=${() => setOffering(!offering)}>Hand over a tab…</button>
     </li>

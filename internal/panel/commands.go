@@ -34,6 +34,7 @@ type args struct {
 	Agent   string    `json:"agent"`
 	Model   string    `json:"model"`
 	From    int       `json:"from"`
+	Warned  bool      `json:"warned"`
 	Chunk   chunk     `json:"chunk"`
 }
 
@@ -191,10 +192,13 @@ func (p *Panel) giveTab(ctx context.Context, r request) (any, error) {
 
 func (p *Panel) handOver(ctx context.Context, from *browser.Surface, s *session.Session, chromeTab int) (tabID string, err error) {
 	link, key, err := from.Tab(ctx, chromeTab)
-	if err == nil {
-		tabID, err = p.Sessions.HandOver(ctx, s, link, key)
-	}
 	if err != nil {
+		return "", errNoHandover(err)
+	}
+	if p.refusing(s.ID, func(t session.TabInfo) bool { return t.Link == link.Info().ID && t.Key == key }) {
+		return "", fault.New(fault.Denied, "that tab keeps trying to send something that was denied", "Take it back under Sessions first.")
+	}
+	if tabID, err = p.Sessions.HandOver(ctx, s, link, key); err != nil {
 		return "", errNoHandover(err)
 	}
 	return tabID, nil
@@ -206,7 +210,19 @@ func errNoHandover(err error) error {
 	return fault.New(f.Code, "a tab could not be handed over: "+f.Cause, "Leave it out, or pick another.").Showing(f.Shown)
 }
 
+// refusing reports whether a session other than except holds a matching tab
+// whose page keeps trying to send something that was denied.
+func (p *Panel) refusing(except string, match func(session.TabInfo) bool) bool {
+	return slices.ContainsFunc(p.Sessions.List(), func(s session.Info) bool {
+		return s.ID != except && slices.ContainsFunc(s.Tabs, func(t session.TabInfo) bool { return t.Refusing && match(t) })
+	})
+}
+
+// takeTab answers "warn", and keeps the tab, if letting go would let a denied request through.
 func (p *Panel) takeTab(ctx context.Context, r request) (any, error) {
+	if !r.Warned && p.refusing("", func(t session.TabInfo) bool { return t.ID == r.ID }) {
+		return "warn", nil
+	}
 	return nil, p.Sessions.TakeBack(ctx, r.ID)
 }
 

@@ -45,11 +45,10 @@ type sessionView struct {
 }
 
 type tabView struct {
-	ID       string `json:"id"`
-	Title    string `json:"title"`
-	Site     string `json:"site"`
-	Handed   bool   `json:"handed"`
-	Refusing bool   `json:"refusing"`
+	ID     string `json:"id"`
+	Title  string `json:"title"`
+	Site   string `json:"site"`
+	Handed bool   `json:"handed"`
 }
 
 // An agentChoice says nothing of whether the CLI is ready: finding that out
@@ -98,7 +97,7 @@ func (p *Panel) sessions() []sessionView {
 	for _, s := range p.Sessions.List() {
 		view := sessionView{s.ID, s.Name, s.Busy, []tabView{}}
 		for _, t := range s.Tabs {
-			view.Tabs = append(view.Tabs, tabView{t.ID, clip(t.Title), t.Site, t.Handed, t.Refusing})
+			view.Tabs = append(view.Tabs, tabView{t.ID, clip(t.Title), t.Site, t.Handed})
 		}
 		views = append(views, view)
 	}

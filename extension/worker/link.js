@@ -5,9 +5,9 @@ import * as pairing from './pairing.js';
 import * as panels from './panels.js';
 import { Socket } from './socket.js';
 
-const RETRY_MS = 500;
-/** A refusal seldom mends itself, and Chrome slows down sockets that keep failing. */
-const REFUSED_RETRY_MS = 1500;
+/** The wait between attempts grows from the first of these to the second. */
+const FIRST_RETRY_MS = 100;
+const RETRY_MS = 1000;
 const HANDSHAKE_MS = 10_000;
 /** Tells the broker why we hung up, for `tabrein doctor`. */
 const WRONG_CREDENTIAL = 4001;
@@ -35,9 +35,8 @@ export function notify(message) {
  */
 export async function stayConnected(onMessages, reset) {
   await reset();
-  for (;;) {
+  for (let wait = FIRST_RETRY_MS; ; wait = Math.min(wait * 1.2, RETRY_MS)) {
     const paired = await pairing.current();
-    let wait = RETRY_MS;
     if (paired && (await listening(paired.port))) {
       const socket = new Socket(paired.port);
       try {
@@ -47,18 +46,17 @@ export async function stayConnected(onMessages, reset) {
           panels.show({ state: 'connected', port: paired.port });
           for (;;) onMessages(await socket.read(), socket);
         }
-        wait = REFUSED_RETRY_MS;
       } catch (error) {
         if (error instanceof Refusal) {
           const state = error.why === 'protocol' ? 'version' : 'refused';
           panels.show({ state, port: paired.port, detail: DETAILS[error.why](paired.port) });
           if (error.why === 'credential') socket.close(WRONG_CREDENTIAL);
-          wait = REFUSED_RETRY_MS;
         }
       }
       socket.close();
       if (current) {
         current = undefined;
+        wait = FIRST_RETRY_MS;
         panels.show({ state: 'connecting', port: paired.port });
         await reset();
       }
@@ -72,7 +70,12 @@ export async function stayConnected(onMessages, reset) {
 /** Chrome delays a WebSocket by up to 5 s after many have failed, and does not delay a fetch. @param {number} port */
 function listening(port) {
   const signal = AbortSignal.timeout(HANDSHAKE_MS);
-  return fetch(`http://127.0.0.1:${port}/extension`, { method: 'HEAD', mode: 'no-cors', credentials: 'omit', signal }).then(
+  return fetch(`http://127.0.0.1:${port}/extension`, {
+    method: 'HEAD',
+    mode: 'no-cors',
+    credentials: 'omit',
+    signal,
+  }).then(
     () => true,
     () => false,
   );

@@ -14,7 +14,10 @@ const requests = new Map(
   Object.entries({
     'Tabrein.tabs': async () => ({ tabs: await tabs.list() }),
     'Tabrein.open': async () => ({ key: await tabs.open() }),
-    'Tabrein.target': async (/** @type {any} */ { tab }) => ({ key: await tabs.targetOf(tab) }),
+    'Tabrein.target': async (/** @type {any} */ { tab }) => {
+      await tabs.wake(await tabs.get(tab));
+      return { key: await tabs.targetOf(tab) };
+    },
     'Tabrein.attach': (/** @type {any} */ { tab }) => relay.attach(tab),
     'Tabrein.guarded': (/** @type {any} */ { tab }) => popups.guarded(tab),
     'Tabrein.arm': (/** @type {any} */ { tab, on, fragile }) => relay.arm(tab, Boolean(on), fragile ?? []),

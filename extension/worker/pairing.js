@@ -10,7 +10,10 @@ import { Socket } from './socket.js';
 const DEFAULT_PORT = 8747;
 const manifest = chrome.runtime.getManifest();
 const fromStore = 'optional_permissions' in manifest;
-const ACCESS = { permissions: manifest.optional_permissions, origins: manifest.optional_host_permissions };
+const ACCESS = /** @type {chrome.permissions.Permissions} */ ({
+  permissions: manifest.optional_permissions,
+  origins: manifest.optional_host_permissions,
+});
 
 export const REMEDY = fromStore
   ? 'Run “tabrein pair” to pair it again.'
@@ -21,6 +24,8 @@ export const UPDATE = fromStore
 
 /** The pairing under way. @type {Socket | undefined} */
 let attempt;
+/** The one whose code the person has confirmed here. @type {Socket | undefined} */
+let confirmed;
 /** @type {Omit<panels.LinkState, 'state'>} */
 let progress = { port: DEFAULT_PORT };
 
@@ -80,9 +85,6 @@ export async function begin(port = DEFAULT_PORT) {
   socket.close();
   if (attempt === socket) attempt = undefined;
 }
-
-/** @type {Socket | undefined} */
-let confirmed;
 
 /** The person says that the terminal shows the same code. */
 export function confirm() {

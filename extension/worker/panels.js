@@ -24,7 +24,12 @@ export function listen(onNote, onCount) {
   chrome.runtime.onConnect.addListener((port) => {
     // Only the panel page may answer a prompt.
     const { id, url, origin } = port.sender ?? {};
-    if (port.name !== 'panel' || id !== chrome.runtime.id || origin !== location.origin || url?.split(/[?#]/)[0] !== PANEL) {
+    if (
+      port.name !== 'panel' ||
+      id !== chrome.runtime.id ||
+      origin !== location.origin ||
+      url?.split(/[?#]/)[0] !== PANEL
+    ) {
       port.disconnect();
       return;
     }

@@ -21,7 +21,7 @@ const YOUNG_MS = 10_000;
 
 /** @type {Set<number>} */
 const armed = new Set();
-/** Tabs that the rule applies to. @type {Map<number, 'new' | 'popup'>} */
+/** Tabs that the rule applies to, with the controlled tab that opened them. @type {Map<number, number | 'new'>} */
 const unknown = new Map();
 /** Tabs born under the rule, and whether it stopped them. @type {Map<number, PromiseWithResolvers<boolean>>} */
 const outcomes = new Map();
@@ -66,11 +66,17 @@ export async function arm(tabId, on) {
   await writeRule();
 }
 
+/** Forgets a tab that is no longer controlled. Its pop-ups that nobody took are the person's. @param {number} tabId */
+export function forget(tabId) {
+  for (const [popup, opener] of unknown) if (opener === tabId) unknown.delete(popup);
+  if (armed.delete(tabId) || armed.size > 0) writeRule();
+}
+
 /** Lifts the rule from a tab whose requests the debugger now pauses. @param {number} tabId */
 export async function guarded(tabId) {
   if (!unknown.delete(tabId)) return;
   await writeRule();
-  const resent = outcomes.get(tabId)?.promise.then((stopped) => stopped && resend(tabId));
+  const resent = outcomes.get(tabId)?.promise.then((stopped) => (stopped ? resend(tabId) : undefined));
   await Promise.race([resent, new Promise((resolve) => setTimeout(resolve, OUTCOME_MS))]);
 }
 
@@ -120,7 +126,7 @@ export async function watch() {
   chrome.webNavigation.onCreatedNavigationTarget.addListener(({ sourceTabId, tabId, url }) => {
     if (!controls(sourceTabId)) return;
     born(tabId);
-    if (unknown.has(tabId)) unknown.set(tabId, 'popup');
+    if (unknown.has(tabId)) unknown.set(tabId, sourceTabId);
     tabs.adopt(tabId);
     downloads.expect(sourceTabId, url);
     notify({ method: 'Tabrein.popup', sessionId: String(sourceTabId), params: { key: String(tabId) } });
@@ -133,7 +139,9 @@ export async function watch() {
     if (frameId === 0 && hostOf(url)) outcomes.get(tabId)?.resolve(false);
     if (armed.has(tabId) && hostOf(url)) writeRule();
   });
-  chrome.tabs.onActivated.addListener(({ windowId, tabId }) => active.set(windowId, [tabId, active.get(windowId)?.[0]]));
+  chrome.tabs.onActivated.addListener(({ windowId, tabId }) =>
+    active.set(windowId, [tabId, active.get(windowId)?.[0]]),
+  );
   chrome.windows.onRemoved.addListener((windowId) => active.delete(windowId));
   chrome.windows.onFocusChanged.addListener((windowId) => {
     focused = [windowId, focused[0]];

@@ -23,7 +23,7 @@ export async function attach(tabId) {
   await sessions.get(String(tabId))?.leaving;
   const tab = await tabs.get(tabId);
   if (!isWeb(tab, tabs.isOurs(tabId))) throw new Refused('barred');
-  if (tab.discarded) await chrome.tabs.reload(tabId);
+  await tabs.wake(tab);
   await chrome.debugger.attach({ tabId }, '1.3').catch(async () => {
     await tabs.get(tabId);
     throw new Refused('barred');
@@ -69,7 +69,7 @@ export async function arm(tabId, on, fragile) {
 /** @param {number} tabId */
 function forget(tabId) {
   for (const [id, tab] of sessions) if (tab.tabId === tabId) sessions.delete(id);
-  popups.arm(tabId, false);
+  popups.forget(tabId);
   tabs.givenBack(tabId);
 }
 

@@ -34,6 +34,11 @@ export function get(tabId) {
   return chrome.tabs.get(tabId).catch(() => Promise.reject(new Refused('gone')));
 }
 
+/** A tab that Chrome discarded answers no command. @param {chrome.tabs.Tab} tab */
+export async function wake({ id, discarded }) {
+  if (id && discarded) await chrome.tabs.reload(id);
+}
+
 export async function list() {
   const tabs = await chrome.tabs.query({});
   return tabs.map(({ id, title, url, pendingUrl }) => ({ key: String(id), title, url: url || pendingUrl }));
@@ -66,9 +71,14 @@ export async function close(tabId) {
   });
   // Unlike tabs.remove, this does not wait for a beforeunload dialog or a frozen page.
   await chrome.debugger.attach({ tabId }, '1.3').catch(() => {});
-  await chrome.debugger
-    .sendCommand({ tabId }, 'Target.closeTarget', { targetId })
-    .catch(() => chrome.tabs.remove(tabId).catch(() => get(tabId).then(() => Promise.reject(new Refused('barred')), () => {})));
+  await chrome.debugger.sendCommand({ tabId }, 'Target.closeTarget', { targetId }).catch(() =>
+    chrome.tabs.remove(tabId).catch(() =>
+      get(tabId).then(
+        () => Promise.reject(new Refused('barred')),
+        () => {},
+      ),
+    ),
+  );
   await get(tabId).then(
     () => removed,
     () => {},

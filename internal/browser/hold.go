@@ -36,7 +36,7 @@ const (
 	parking               // on its way to fail
 	parked                // paused as a failure
 	resuming              // redirected to its real address
-	givenUp               // reported as not sent, and so must never be
+	givenUp               // to be aborted at its next pause
 )
 
 var errRequestGone = fault.New(fault.Interrupted, "the page withdrew the request before it was sent", "Take a snapshot, and repeat the action if it is still needed.")
@@ -152,6 +152,10 @@ func (t *tab) response(from *session, e *pauseEvent, did string) {
 		p.announce()
 		return
 	}
+	if p := t.paused[e.ID]; p != nil {
+		p.fail()
+		return
+	}
 	if did == "" {
 		from.post("Fetch.continueRequest", args{"requestId": e.ID})
 	}
@@ -237,6 +241,10 @@ func (p *paused) finish(err error) {
 
 // fail aborts the request. Any other reason would put an error page in place of a form.
 func (p *paused) fail() <-chan cdp.Answer {
+	if p.stage == parking {
+		p.stage = givenUp
+		return nil
+	}
 	defer p.finish(errRequestGone)
 	return p.from.post("Fetch.failRequest", args{"requestId": p.id, "errorReason": "Aborted"})
 }

@@ -154,6 +154,14 @@ func testStuckTabs(t *testing.T, r *rig, link Link) {
 	check(t, link.Close(within(t), d.key))
 	next(t, "the frozen tab to close", d.lost)
 
+	d = drive(t, link, w.url("dialog.test", "/"))
+	person := r.join(t, r.targets(t, "dialog.test")[0].ID)
+	check(t, do(t, person, "Page.enable", nil)) // Headless Chrome keeps a dialog open only for a listener.
+	send(t, person, "Runtime.evaluate", script("alert(1)"))
+	d.await(t, "Page.javascriptDialogOpening")
+	check(t, d.Release(within(t)))
+	check(t, take(t, link, d.key).Release(within(t)))
+
 	d = drive(t, link, w.url("crash.test", "/"))
 	r.join(t, r.targets(t, "crash.test")[0].ID).post("Page.crash", nil)
 	d.await(t, "Inspector.targetCrashed")

@@ -13,6 +13,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"tabrein/extension"
@@ -32,6 +33,18 @@ type own struct {
 	*direct
 	process *os.Process
 	exited  chan struct{}
+	opened  atomic.Bool
+}
+
+// Open gives the window's first tab to the first caller, so that the person
+// sees the agent's page and not a blank one.
+func (b *own) Open(ctx context.Context) (string, error) {
+	if !b.opened.Swap(true) {
+		if tabs, _ := b.Tabs(ctx); len(tabs) == 1 && tabs[0].URL == "about:blank" {
+			return tabs[0].Key, nil
+		}
+	}
+	return b.direct.Open(ctx)
 }
 
 // launch starts the own browser on its profile in the home. It exits when its

@@ -18,6 +18,8 @@ const pairWait = 3 * time.Minute
 type pairing struct {
 	candidates chan candidate
 	over       chan struct{}
+	code       string // on show; guarded by Set.mu
+	confirmed  chan struct{}
 }
 
 type candidate struct {
@@ -25,11 +27,11 @@ type candidate struct {
 	sealed   *channel.Channel
 }
 
-// Pair waits for one store build of the extension to ask for pairing. If the
-// person confirms its code there, and here through confirm, it gets a
-// credential and its id is pinned.
-func (s *Set) Pair(ctx context.Context, confirm func(ctx context.Context, id, code string) bool) error {
-	p := &pairing{make(chan candidate), make(chan struct{})}
+// Pair waits for one store build of the extension to ask for pairing, and shows
+// its id and the code. If the person confirms that in its panel and through
+// [Set.ConfirmPair], it gets a credential and its id is pinned.
+func (s *Set) Pair(ctx context.Context, show func(id, code string)) error {
+	p := &pairing{candidates: make(chan candidate), over: make(chan struct{}), confirmed: make(chan struct{})}
 	busy := false
 	s.change(func() {
 		if busy = s.pairing != nil; !busy {
@@ -51,7 +53,11 @@ func (s *Set) Pair(ctx context.Context, confirm func(ctx context.Context, id, co
 	case <-ctx.Done():
 		return fault.New(fault.Timeout, "no extension asked to pair", "Run `tabrein pair` again, and press Pair in the extension's panel.")
 	}
-	if !confirm(ctx, c.id, c.code) {
+	s.change(func() { p.code = c.code })
+	show(c.id, c.code)
+	select {
+	case <-p.confirmed:
+	case <-ctx.Done():
 		return fault.New(fault.Denied, "the code was not confirmed here, so nothing was paired", "Run `tabrein pair` to try again.")
 	}
 	var panel struct{ Confirmed bool }
@@ -67,6 +73,18 @@ func (s *Set) Pair(ctx context.Context, confirm func(ctx context.Context, id, co
 		return err
 	}
 	return tell(ctx, c.sealed, args{"credential": s.credentialFor(c.id)})
+}
+
+// ConfirmPair says that the person saw this code in the panel too.
+func (s *Set) ConfirmPair(code string) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.pairing == nil || code == "" || s.pairing.code != code {
+		return fault.New(fault.InvalidInput, "no pairing is waiting with that code", "Run `tabrein pair` again.")
+	}
+	s.pairing.code = ""
+	close(s.pairing.confirmed)
+	return nil
 }
 
 // offer gives a candidate to a running Pair, and returns when that is over.

@@ -3,6 +3,7 @@ package browser
 import (
 	"cmp"
 	"context"
+	"errors"
 	"strconv"
 	"strings"
 
@@ -57,9 +58,17 @@ func (r *relay) Attach(ctx context.Context, key string, h Handler) (Tab, error) 
 	if r.conn.controls(key) {
 		return nil, errTaken
 	}
-	// Giving up half way would leave the debugger on a tab that nobody owns.
 	var target keyed
-	if err := await(context.WithoutCancel(ctx), r.about(key, "Tabrein.attach", args{}), &target); err != nil {
+	attached := r.about(key, "Tabrein.attach", args{})
+	if err := await(ctx, attached, &target); err != nil {
+		if errors.Is(err, context.Cause(ctx)) {
+			// The debugger must not stay on a tab that nobody owns.
+			go func() {
+				if (<-attached).Err == nil {
+					r.about(key, "Tabrein.detach", args{})
+				}
+			}()
+		}
 		return nil, err
 	}
 	r.conn.turn.Lock()

@@ -2,8 +2,8 @@ package browser
 
 import (
 	"errors"
-	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -12,11 +12,15 @@ import (
 	"tabrein/internal/fault"
 )
 
-const panelPath = "/panel/panel.html"
+const (
+	panelPath = "/panel/panel.html"
+	listen    = `notes = []; line = chrome.runtime.connect({name: 'panel'}); line.onMessage.addListener(n => notes.push(n))`
+)
 
 func TestExtensionLink(t *testing.T) {
 	runOn(t, Extension, slices.Concat(everyLink, []linkTest{
 		{"surface", testSurface},
+		{"discarded tab", testDiscarded},
 		{"self-protection", testSelfProtection},
 		{"group and focus", testGroupAndFocus},
 		{"debugger detached", testDetached},
@@ -28,7 +32,7 @@ func TestExtensionLink(t *testing.T) {
 // openPanel opens the panel page, with a port of the test's own whose messages gather in `notes`.
 func (r *rig) openPanel(t *testing.T, id string) *session {
 	panel := r.personOpens(t, "chrome-extension://"+id+panelPath)
-	eval(t, panel, `notes = []; line = chrome.runtime.connect({name: 'panel'}); line.onMessage.addListener(n => notes.push(n))`)
+	eval(t, panel, listen)
 	return panel
 }
 
@@ -67,13 +71,27 @@ func testSurface(t *testing.T, r *rig, link Link) {
 
 	w := newWeb(t, map[string]string{"/": "<title>Mine</title>"})
 	r.personOpens(t, w.url("mine.test", "/"))
-	var number int
-	must(fmt.Sscan(eval(t, panel, `chrome.tabs.query({title: 'Mine'}).then(([tab]) => String(tab.id))`), &number))
+	number := must(strconv.Atoi(eval(t, panel, `chrome.tabs.query({title: 'Mine'}).then(([tab]) => String(tab.id))`)))
 	found, key, err := surface.Tab(within(t), number)
 	check(t, err)
 	if title := eval(t, take(t, found, key), "document.title"); found != link || title != "Mine" {
 		t.Errorf("the hand-over gave %q in %+v", title, found.Info())
 	}
+}
+
+func testDiscarded(t *testing.T, r *rig, link Link) {
+	w := newWeb(t, map[string]string{"/": "<title>Asleep</title>"})
+	panel := r.openPanel(t, extension.ID)
+	eval(t, panel, `chrome.tabs.create({url: '`+w.url("asleep.test", "/")+`', active: false})`)
+	const asleep = `chrome.tabs.query({title: 'Asleep', status: 'complete'})`
+	becomes(t, panel, asleep+`.then(tabs => tabs.length)`, "1")
+	key := eval(t, panel, asleep+`.then(([tab]) => chrome.tabs.discard(tab.id)).then(tab => String(tab.id))`)
+	if link.Info().Kind == Own {
+		var err error
+		_, key, err = r.set.Load().Surfaces()[0].Tab(within(t), must(strconv.Atoi(key)))
+		check(t, err)
+	}
+	becomes(t, take(t, link, key), "document.title", "Asleep")
 }
 
 func testSelfProtection(t *testing.T, r *rig, link Link) {

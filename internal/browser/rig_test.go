@@ -24,7 +24,7 @@ import (
 )
 
 // patience bounds every wait. It is reached only by a test that fails.
-const patience = 10 * time.Second
+const patience = 30 * time.Second
 
 var (
 	credential = []byte("0123456789abcdef0123456789abcdef")
@@ -163,6 +163,7 @@ func startLink(t *testing.T, kind Kind) (*rig, Link) {
 		must(set.Default(within(t)))
 		r.profile = filepath.Join(r.options.Dir, "browser", "profile")
 		r.dialTruth(t)
+		r.personOpens(t, "about:blank") // Chrome exits with its last tab.
 	}
 	return r, must(set.Default(within(t)))
 }

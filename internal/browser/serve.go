@@ -73,6 +73,9 @@ func (s *Set) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	id, credential, admitted := s.admit(origin)
 	if !admitted {
+		if id != "" && len(s.Connected()) == 0 {
+			s.refuse("an extension that is not paired is trying to connect", "Run `tabrein pair` if it is tabrein's from the store.")
+		}
 		http.Error(w, "only tabrein's extension may connect here", http.StatusForbidden)
 		return
 	}

@@ -21,6 +21,8 @@ var operations = map[string]func(*broker, context.Context, *request) (any, error
 	client.OpStatus: (*broker).opStatus,
 	client.OpStop:   (*broker).opStop,
 	client.OpRetire: (*broker).opRetire,
+	OpRun:           (*broker).opRun,
+	OpAnswer:        (*broker).opAnswer,
 }
 
 // A request is one use of an operation.

@@ -26,6 +26,7 @@ const (
 type peer struct {
 	socket *websocket.Conn
 	login  client.Login
+	asked  sync.Map // the prompts put to its terminal: id to chan gate.Reply
 
 	mu       sync.Mutex
 	cancels  map[int]context.CancelFunc

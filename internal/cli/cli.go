@@ -24,6 +24,7 @@ var commands = []func() *cobra.Command{
 	serveCommand,
 	stopCommand,
 	mcpCommand,
+	runCommand,
 	loginCommand,
 	logCommand,
 	extractCommand,

@@ -1,0 +1,156 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"tabrein/internal/agent"
+	"tabrein/internal/broker"
+	"tabrein/internal/broker/client"
+	"tabrein/internal/chat"
+	"tabrein/internal/fault"
+	"tabrein/internal/gate"
+	"tabrein/internal/home"
+)
+
+func runCommand() *cobra.Command {
+	var run broker.Run
+	cmd := &cobra.Command{
+		Use:   "run [--agent NAME] [--model M] [--file F]... TASK",
+		Short: "Have your agent CLI do a task in the browser",
+		Long: `Has an agent CLI that you are signed in to do a task, with browser tools only.
+Its answer goes to standard output, and its steps to standard error. In a terminal,
+this task's prompts are asked there. Ctrl+C stops it.`,
+		Example:               `  tabrein run --file cv.pdf "Apply at localhost:8747/practice from my CV"`,
+		DisableFlagsInUseLine: true,
+		Args:                  cobra.MinimumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			run.Task = strings.Join(args, " ")
+			return runTask(cmd, run)
+		},
+	}
+	cmd.Flags().StringVar(&run.Agent, "agent", "", strings.Join(agentNames(), ", ")+" (default: the first that is ready)")
+	cmd.Flags().StringVar(&run.Model, "model", "", "the model, as the agent names it (default: the agent's own)")
+	cmd.Flags().StringArrayVar(&run.Files, "file", nil, "attach a file; may be repeated")
+	return cmd
+}
+
+func runTask(cmd *cobra.Command, run broker.Run) error {
+	ctx := cmd.Context()
+	dir, err := home.Open()
+	if err != nil {
+		return err
+	}
+	if run.Agent == "" {
+		run.Agent = agent.Default(ctx, dir)
+	} else if _, err := agent.Lookup(run.Agent); err != nil {
+		return err
+	}
+	for i, path := range run.Files {
+		if run.Files[i], err = filepath.Abs(path); err != nil {
+			return err
+		}
+	}
+	view := &runView{cmd: cmd, broker: client.Local(dir), withdraw: func() {}}
+	defer view.broker.Close()
+	if err := view.broker.Start(ctx); err != nil {
+		return err
+	}
+	if run.Proof, err = broker.RunProof(dir); err != nil {
+		return err
+	}
+	run.Env = os.Environ()
+	if run.Asks = term.IsTerminal(int(os.Stdin.Fd())) && term.IsTerminal(int(os.Stderr.Fd())); run.Asks {
+		// Reading starts at the first prompt: until then the task can run as a
+		// background job, which a read from the terminal would suspend.
+		view.asker = sync.OnceValue(func() asker { return gate.AskAt(os.Stdin, os.Stderr) })
+	}
+
+	err = view.broker.Do(ctx, broker.OpRun, run, view.show, nil)
+	switch {
+	case ctx.Err() != nil:
+		return fault.New(agent.Stopped, "the task was stopped", "What it had already done stays done.")
+	case fault.Is(err, fault.Interrupted):
+		return fault.New(fault.Interrupted, "the broker went away during the task", "Look at the page to see how far it got.")
+	case err != nil:
+		return err
+	}
+	return view.failure
+}
+
+type asker = func(context.Context, gate.Prompt) (gate.Reply, error)
+
+// runView shows a run's events, which come one at a time.
+type runView struct {
+	cmd      *cobra.Command
+	broker   *client.Client
+	asker    func() asker
+	asking   sync.Mutex
+	withdraw func() // ends the prompt on show
+	failure  error
+}
+
+func (v *runView) show(raw json.RawMessage) {
+	var e broker.RunEvent
+	switch _ = json.Unmarshal(raw, &e); {
+	case e.Entry != nil:
+		v.showEntry(*e.Entry)
+	case e.Prompt != nil:
+		ctx, cancel := context.WithCancel(v.cmd.Context())
+		v.withdraw = cancel
+		go func() {
+			defer cancel()
+			v.ask(ctx, *e.Prompt)
+		}()
+	case e.Withdrawn:
+		v.withdraw()
+	}
+}
+
+func (v *runView) ask(ctx context.Context, p gate.Prompt) {
+	v.asking.Lock()
+	defer v.asking.Unlock()
+	// Without an answer the reply is empty, which the gate takes as a denial.
+	reply, _ := v.asker()(ctx, p)
+	if ctx.Err() == nil {
+		// An answer that comes too late shows as the step's denial.
+		_ = v.broker.Do(ctx, broker.OpAnswer, broker.RunAnswer{Prompt: p.ID, Reply: reply}, nil, nil)
+	}
+}
+
+func (v *runView) showEntry(e chat.Entry) {
+	aside := func(text string) { _, _ = fmt.Fprintln(v.cmd.ErrOrStderr(), inert(text)) }
+	switch e.Kind {
+	case chat.Answer:
+		say(v.cmd, "%s", strings.TrimSpace(e.Text))
+	case chat.Step:
+		aside(map[chat.State]string{chat.Done: "  ✓ ", chat.Failed: "  ✗ ", chat.Cut: "  ? "}[e.State] + e.Text)
+	case chat.Usage:
+		aside(usageLine(e.Usage))
+	case chat.Error:
+		v.failure = fault.New(e.Code, strings.TrimSuffix(e.Text, "."), e.Fix).Showing(e.Details)
+	}
+}
+
+func usageLine(u agent.Usage) string {
+	parts := []string{(time.Duration(u.Millis) * time.Millisecond).Round(100 * time.Millisecond).String()}
+	if u.Turns > 1 {
+		parts = append(parts, fmt.Sprintf("%d turns", u.Turns))
+	}
+	if u.OutputTokens > 0 {
+		parts = append(parts, fmt.Sprintf("%d tokens in, %d out", u.InputTokens, u.OutputTokens))
+	}
+	if u.CostUSD > 0 {
+		parts = append(parts, fmt.Sprintf("$%.3f at API prices", u.CostUSD))
+	}
+	return "  " + strings.Join(parts, " · ")
+}

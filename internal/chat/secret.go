@@ -51,6 +51,9 @@ func (n *narrator) maskArguments(tool string, args map[string]any) {
 			}
 		}
 	case "type":
+		if text, _ := args["text"].(string); strings.Contains(text, "\t") {
+			ref, n.focus = "", "" // the rest goes to whichever field comes next
+		}
 		n.maskValue(args, "text", cmp.Or(ref, n.focus))
 	case "press": // a secret can be spelt key by key
 		if keys, _ := args["keys"].(string); utf8.RuneCountInString(keys) == 1 {

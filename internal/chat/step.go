@@ -18,7 +18,7 @@ const (
 // stand for from the results that pass, and is not stored.
 type narrator struct {
 	elements map[string]element
-	focus    string   // the ref last clicked or typed into, while that is sure
+	focus    string   // the field that the last call clicked, if it did
 	secrets  []string // values that went into secret fields
 }
 
@@ -88,10 +88,10 @@ func (n *narrator) begin(tool string, raw json.RawMessage) step {
 
 	s := step{tool: tool, args: clip(strings.TrimSpace(tool+" "+masked.String()), maxDetails)}
 	s.verb, s.rest = n.describe(tool, a)
-	if tool == "click" || tool == "type" && a.Ref != "" {
+	n.focus = ""
+	// A click on anything but a field may send the focus anywhere.
+	if role := n.elements[a.Ref].role; tool == "click" && (role == "textbox" || role == "searchbox" || role == "password") {
 		n.focus = a.Ref
-	} else if tool != "type" {
-		n.focus = ""
 	}
 	return s
 }

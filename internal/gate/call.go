@@ -41,14 +41,13 @@ type Note struct {
 // as it does, so that it asks once.
 type call struct {
 	Call
-	ctx    context.Context //nolint:containedctx // its tab's requests arrive under another context, and must end with this one
+	ctx    context.Context // its tab's requests arrive under another context, and must end with this one
 	cancel context.CancelCauseFunc
 
 	address  string          // the last that it dealt with
 	approved bool            // the person approved its action
 	cleared  clearance       // protected sites and flows of data that they approved
-	owes     string          // a protected address that it has yet to ask about
-	looked   bool            // See has been called
+	owes     []string        // protected addresses that it saw without asking
 	opening  string          // the address that Open let through
 	composed []policy.Source // what the agent had read when it wrote that address
 	failure  error           // of a request that started during it
@@ -91,8 +90,12 @@ func (s *Session) Finish(ctx context.Context, err error) (notes []Note, _ error)
 	if !begun {
 		return nil, err
 	}
-	if owes != "" && (err == nil || fault.From(err).Shown != "") {
-		if _, denial := s.permit(ctx, c, c.looking(owes)); denial != nil {
+	for _, address := range owes {
+		if fault.Is(err, fault.Denied) {
+			err = fault.From(err).Showing("")
+		} else if err != nil && fault.From(err).Shown == "" {
+			break
+		} else if _, denial := s.permit(ctx, c, c.looking(address)); denial != nil {
 			err = denial
 		}
 	}

@@ -128,7 +128,6 @@ func (s *Session) permit(ctx context.Context, c *call, m matter) (asked bool, er
 
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	c.owes = ""
 	if reply.Choice == Deny {
 		put(&s.record.Denials, m.key, s.record.Denials[m.key]+1)
 		s.saveLater()

@@ -26,10 +26,10 @@ func (t *Tab) See(ctx context.Context, sight page.Sight) error {
 		t.meet(address)
 	}
 	// An action asks when it can say what it will do. If it never gets that
-	// far, the next sight asks, or Finish does.
-	wait := !c.done && !c.looked && (c.Class == Write || c.Class == Destructive || c.Class == Sensitive) && g.sites.Of(address).Protected
-	if c.looked = true; wait {
-		c.owes = address
+	// far, Finish asks before the agent learns anything.
+	wait := !c.done && (c.Class == Write || c.Class == Destructive || c.Class == Sensitive) && g.sites.Of(address).Protected
+	if wait {
+		c.owes = with(c.owes, address)
 	}
 	if !c.done {
 		t.call = c

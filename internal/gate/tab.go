@@ -175,6 +175,7 @@ func (t *Tab) Release() {
 	}
 	if s.tabs[t.id] == t {
 		delete(s.tabs, t.id)
+		delete(s.record.Tabs, t.id)
 	}
 }
 
@@ -205,6 +206,7 @@ func (t *Tab) Return(ctx context.Context, address string) error {
 // needs the lock.
 func (t *Tab) follow(c *call) {
 	t.call, t.turn, t.password, t.opener = c, nil, false, nil
+	t.Handed = t.Given != "" // the agent must not choose which site was given
 	t.writing = composition{site: site.Of(c.opening), sources: c.composed}
 	if c.approved {
 		t.turn = &turn{call: c, key: linkKey(c.opening), approved: true, until: time.Now().Add(afterLoad)}

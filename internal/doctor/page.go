@@ -16,6 +16,9 @@ import (
 // practiceControl is in the outline only if the page loaded and could be read.
 const practiceControl = `button "Submit application" e`
 
+// maxEvidence is how many characters of the browser's own message a cause quotes.
+const maxEvidence = 200
+
 // checkPage takes the path of any agent: a session of its own, through the gate.
 func (e *examination) checkPage(ctx context.Context) []Result {
 	const name = "page"
@@ -55,9 +58,12 @@ func (e *examination) call(ctx context.Context, session client.Session, tool str
 	if !result.IsError {
 		return text, nil
 	}
-	line, _, _ := strings.Cut(text, "\n")
+	line, fenced, _ := strings.Cut(text, "\n")
 	code, rest, _ := strings.Cut(line, ": ")
 	cause, next, _ := strings.Cut(rest, ". ")
+	if evidence := strings.Split(fenced, "\n"); len(evidence) > 2 {
+		cause += fmt.Sprintf(" (%.*s)", maxEvidence, evidence[1])
+	}
 	if fault.Code(code) != fault.NoBrowser { // the others advise an agent
 		next = "Run `tabrein up` to see the whole error."
 	}

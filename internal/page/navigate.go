@@ -95,7 +95,7 @@ func (p *Page) Navigate(ctx context.Context, address string) (Report, error) {
 			}
 			return loadFailure(result.ErrorText, address)
 		case result.LoaderID != "":
-			p.await(ctx, frozenAfter, func() bool { return p.loads != before })
+			p.await(ctx, frozenAfter, func() bool { return p.loads != before && p.url != blank })
 		default:
 			p.seen, p.seenBefore = nil, nil
 			p.update(p.endNavigation)
@@ -175,6 +175,8 @@ func (p *Page) travel(ctx context.Context, leave func(context.Context, *action) 
 		p.frozen = false
 		cdp.Send(inner, p.tab, runtime.TerminateExecution, proto.Empty{})
 	}
+	// A new tab that is sent away before its blank page is there can stay blank.
+	_ = p.locate(inner) // a tab that does not answer can still be navigated
 	a := p.newAction()
 	a.pace, a.sent = pace{}, true
 	var report Report

@@ -13,7 +13,6 @@ import (
 
 	proto "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
-	"github.com/chromedp/cdproto/inspector"
 	cdppage "github.com/chromedp/cdproto/page"
 
 	"tabrein/internal/browser"
@@ -93,7 +92,6 @@ func Attach(ctx context.Context, link browser.Link, key string, opts Options) (*
 		return nil, err
 	}
 	p.update(func() { p.tab = tab })
-	cdp.Send(ctx, tab, inspector.Enable, proto.Empty{})
 	p.prepare(ctx, tab)
 	return p, nil
 }

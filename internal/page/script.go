@@ -38,7 +38,7 @@ var bundle = sync.OnceValue(func() string {
 	return "(() => { 'use strict';\n" + code + "\nreturn {Refusal, " + strings.Join(exported, ", ") + "}; })()"
 })
 
-const invoke = `async function (name, args) {
+const invoke = `async function (name, args = []) {
 	try { return {value: await this[name](...args)} }
 	catch (e) { if (e instanceof this.Refusal) return {refusal: e.message, shown: e.shown}; throw e }
 }`
@@ -113,7 +113,7 @@ func argument(v any) *runtime.CallArgument {
 // handle returns a reference to the object that an exported function returns.
 func (d *document) handle(ctx context.Context, name string, args ...any) (runtime.RemoteObjectID, error) {
 	result, err := d.evaluate(ctx, frozenAfter, runtime.CallFunctionOnParams{
-		FunctionDeclaration: `function (name, args) { try { return this[name](...args) } catch { return null } }`,
+		FunctionDeclaration: `function (name, args = []) { try { return this[name](...args) } catch { return null } }`,
 		Arguments:           []*runtime.CallArgument{argument(name), argument(args)},
 		ObjectID:            d.scripts,
 		ObjectGroup:         scratch,

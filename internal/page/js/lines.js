@@ -84,7 +84,7 @@ function tieControls(pieces) {
 
 /** @param {Control} control */
 function encodeControl({ known, name, value, state }) {
-  const held = value && value.slice(0, LONGEST_TARGET).replace(/\r?\n/g, '\r').replaceAll('\t', ' ');
+  const held = value?.slice(0, LONGEST_TARGET).replace(/\r?\n/g, '\r').replaceAll('\t', ' ');
   return `\t${known.role}\t${known.id}\t${known.meaning}\t${name}\t${held}\t${state && squeeze(state)}\t`;
 }
 

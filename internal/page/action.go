@@ -30,6 +30,9 @@ type action struct {
 	requests int
 	pending  bool // requests were still open when the wait ended
 	loading  bool // the document was still being parsed
+
+	catching        []cdp.Session // where file choosers are being caught
+	expectsDownload bool
 }
 
 // act runs do, waits for what it started and reports what changed.
@@ -59,6 +62,8 @@ func (a *action) finish(ctx context.Context) (Report, error) {
 	if err := a.settle(ctx, a.pace); err != nil {
 		return Report{}, err
 	}
+	a.awaitDownloads(ctx)
+	a.noteChooser()
 	var failure error
 	if a.verify != nil {
 		if failure = a.verify(ctx); ctx.Err() != nil {
@@ -90,6 +95,9 @@ func (a *action) finish(ctx context.Context) (Report, error) {
 
 // conclude turns a dialog that the action opened, or its closing the tab, into its result.
 func (a *action) conclude(report Report, err error) (Report, error) {
+	if a != nil {
+		a.freeChoosers()
+	}
 	switch {
 	case a == nil || !a.sent:
 	case fault.Is(err, fault.DialogOpen):
@@ -160,6 +168,7 @@ func (e *element) describe(ctx context.Context, input string) (Target, error) {
 func (a *action) touch(ctx context.Context, d *document) (context.Context, error) {
 	if a.touched != d {
 		a.touched = d
+		a.catchChoosers(ctx, d.session)
 		if top := a.page.top; top != nil && top != d {
 			top.tell(ctx, "watch")
 		}

@@ -40,6 +40,9 @@ type reading struct {
 
 	urls   bool // link targets are shown
 	frames int
+
+	article bool   // it is the main content, without refs
+	note    string // what an article leaves out
 }
 
 type captured struct {
@@ -59,8 +62,12 @@ type captured struct {
 
 // read captures the tab, again if it navigates meanwhile.
 func (p *Page) read(ctx context.Context, urls bool) (*reading, error) {
+	return p.readAs(ctx, reading{urls: urls})
+}
+
+func (p *Page) readAs(ctx context.Context, kind reading) (*reading, error) {
 	for attempt := 1; ; attempt++ {
-		r := &reading{urls: urls}
+		r := new(kind)
 		d, err := p.document(ctx)
 		if err == nil {
 			err = r.add(ctx, d, 0)
@@ -97,7 +104,11 @@ func (r *reading) add(ctx context.Context, d *document, depth int) error {
 		r.lines = make([]string, 0, len(d.lines))
 	}
 	r.cutShort = r.cutShort || c.CutShort
-	return r.addLines(ctx, d, d.lines, c.Base, depth)
+	lines, err := r.linesOf(ctx, d, c)
+	if err != nil {
+		return err
+	}
+	return r.addLines(ctx, d, lines, c.Base, depth)
 }
 
 func (r *reading) addLines(ctx context.Context, d *document, lines []line, base string, depth int) error {
@@ -155,6 +166,10 @@ func (r *reading) addChild(ctx context.Context, p *Page, parent, d *document, l 
 		// This also finds out if the frame has moved on to another site.
 		if err := d.do(ctx, "address"); err != nil {
 			return err
+		}
+		if r.article {
+			r.lines = append(r.lines, "(a protected frame of "+outline.Defang(own)+" is left out)")
+			return nil
 		}
 		ref := parent.ref(outline.Control{Role: "frame", ID: l.frame})
 		r.lines = append(r.lines, "group "+outline.Quote("protected frame of "+own)+" "+outline.Ref(ref))

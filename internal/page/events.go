@@ -79,6 +79,8 @@ func (h handler) Event(from cdp.Session, method string, params []byte) {
 		on(p, params, func(e cdppage.EventJavascriptDialogOpening) { p.dialog = &dialog{e, from} })
 	case cdppage.JavascriptDialogClosed.Method:
 		p.update(func() { p.dialog, p.stalled = nil, time.Now() })
+	case cdppage.FileChooserOpened.Method:
+		on(p, params, func(e cdppage.EventFileChooserOpened) { p.chooser = &e })
 	case inspector.TargetCrashed.Method:
 		p.update(func() { p.crashed = p.crashed || !p.isFrame(from) })
 	case network.RequestWillBeSent.Method, network.ResponseReceived.Method, network.LoadingFinished.Method, network.LoadingFailed.Method:
@@ -221,7 +223,10 @@ func (h handler) Popup(key string) {
 
 func (h handler) Download(d browser.Download) {
 	h.opts.Download(d)
-	h.update(func() { h.expecting = time.Time{} })
+	h.update(func() {
+		h.expecting = time.Time{}
+		h.noteDownload(d)
+	})
 }
 
 func (h handler) Lost(why error) {

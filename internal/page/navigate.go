@@ -86,7 +86,7 @@ func (p *Page) Navigate(ctx context.Context, address string) (Report, error) {
 		case err != nil:
 			return err
 		case result.IsDownload:
-			a.notes = append(a.notes, "the address is a download")
+			a.notes, a.expectsDownload = append(a.notes, "the address is a download"), true
 			p.update(p.endNavigation)
 		case result.ErrorText != "":
 			p.update(p.endNavigation)

@@ -57,6 +57,8 @@ type Page struct {
 	parts  *reading // what later parts come from
 	frozen bool
 
+	article *reading // what later parts of [Page.Read] come from
+
 	seenBefore *reading // what seen was before the last report
 	withheld   atomic.Bool
 }
@@ -78,6 +80,9 @@ type state struct {
 	traffic    traffic
 	held       int
 	dialog     *dialog
+	chooser    *cdppage.EventFileChooserOpened
+	downloads  map[string]time.Time // when each unfinished one began
+	downloaded time.Time            // when a download last began or ended
 	crashed    bool
 	lost       error
 }

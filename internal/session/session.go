@@ -28,6 +28,7 @@ type Session struct {
 
 	registry *Registry
 	refs     *page.Refs
+	document lastDocument
 
 	// The registry's lock guards the rest.
 	name     string

@@ -34,6 +34,7 @@ var (
 	core = []func() *Tool{
 		navigate,
 		snapshot,
+		read,
 		click,
 		fill,
 		typeText,
@@ -43,6 +44,8 @@ var (
 		wait,
 		tabs,
 		dialog,
+		upload,
+		readFile,
 		askUser,
 		help,
 	}

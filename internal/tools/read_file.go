@@ -1,0 +1,89 @@
+package tools
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"tabrein/internal/fault"
+	"tabrein/internal/files"
+	"tabrein/internal/gate"
+	"tabrein/internal/outline"
+	"tabrein/internal/session"
+)
+
+func readFile() *Tool {
+	type args struct {
+		Key  string `json:"key,omitempty"`
+		Part int    `json:"part,omitempty"`
+	}
+	return declare(Tool{
+		Name: "read_file", Class: gate.Read, Positional: []string{"key", "part"},
+		Description: "Read an attached, shared or downloaded file. No key lists them.",
+	}, func(ctx context.Context, s *session.Session, a args) (result, error) {
+		session.Queued(ctx)
+		if a.Part < 0 {
+			return result{}, invalid("parts count from 1", "Leave part out for the first.")
+		}
+		if a.Key == "" {
+			return listFiles(s, a.Part)
+		}
+		f, data, err := openFile(s, a.Key)
+		if err != nil {
+			return result{}, err
+		}
+		document, err := s.Extract(ctx, f.Name, data)
+		if err != nil {
+			return result{}, err
+		}
+		r, err := partOf(outline.Defang(document.Text), a.Part)
+		if document.Image != nil {
+			r.attached = &mcp.ImageContent{Data: document.Image, MIMEType: document.MIME}
+		}
+		return r, err
+	})
+}
+
+// openFile reads a file, which from then on is private data that the session holds.
+func openFile(s *session.Session, key string) (files.File, []byte, error) {
+	f, data, err := s.Files.Read(key)
+	if err != nil {
+		return f, nil, fault.From(err).Showing(outline.OneLine(key, 200))
+	}
+	s.Gate.ReadFile(f.Key, f.Source == files.Attachment)
+	return f, data, nil
+}
+
+func listFiles(s *session.Session, part int) (result, error) {
+	list, cut := s.Files.Listing()
+	if len(list) == 0 {
+		return said("There are no files. The person can attach some in the panel, or list them under files in config.toml.", ""), nil
+	}
+	var lines []string
+	for _, f := range list {
+		// A key is shown as it must be given. Quotes keep it from passing for one of tabrein's lines.
+		lines = append(lines, fmt.Sprintf("%q %d kB, %s", f.Key, (f.Size+999)/1000, f.Source))
+		if f.Source == files.Config {
+			s.Gate.ReadFile("names in your folders", false)
+		} else if f.Source == files.Attachment {
+			s.Gate.ReadFile(f.Key, true)
+		}
+	}
+	r, err := partOf(strings.Join(lines, "\n"), part)
+	if cut {
+		r.Notes = append(r.Notes, "too_large: the configured folders hold more than can be listed. The person can name narrower ones.")
+	}
+	return r, err
+}
+
+func partOf(text string, part int) (result, error) {
+	parts, n := outline.Split(text), max(part, 1)
+	if n > len(parts) {
+		return result{}, invalid(fmt.Sprintf("there is no part %d", n), fmt.Sprintf("Ask for a part from 1 to %d.", len(parts)))
+	}
+	r := said("", parts[n-1])
+	r.Tail = outline.PartLine(n, len(parts))
+	return r, nil
+}

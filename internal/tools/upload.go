@@ -1,0 +1,63 @@
+package tools
+
+import (
+	"context"
+	"fmt"
+	"mime"
+	"path"
+	"strings"
+
+	"tabrein/internal/fault"
+	"tabrein/internal/files"
+	"tabrein/internal/gate"
+	"tabrein/internal/page"
+	"tabrein/internal/session"
+)
+
+// Limits on one upload.
+const (
+	mostUploads    = 20
+	mostUploadSize = 2 * files.MaxSize
+)
+
+func upload() *Tool {
+	type args struct {
+		Ref   string   `json:"ref"`
+		Files []string `json:"files" jsonschema:"Keys from read_file"`
+	}
+	return declare(Tool{
+		Name: "upload", Class: gate.Write, Positional: []string{"ref", "files"},
+		Description: "Give files to a file input, upload button or drop zone.",
+	}, func(ctx context.Context, s *session.Session, a args) (result, error) {
+		if _, err := parseRef(a.Ref, false); err != nil {
+			return result{}, err
+		}
+		if len(a.Files) == 0 || len(a.Files) > mostUploads {
+			return result{}, invalid(fmt.Sprintf("upload takes 1 to %d files", mostUploads), "Call read_file without a key to list them.")
+		}
+		return atRef(ctx, s, "", a.Ref, func(ctx context.Context, p *page.Page, ref int) (page.Report, error) {
+			given, err := filesToGive(s, a.Files)
+			if err != nil {
+				return page.Report{}, err
+			}
+			return p.Upload(ctx, ref, given)
+		})
+	})
+}
+
+func filesToGive(s *session.Session, keys []string) (given []page.File, _ error) {
+	size := 0
+	for _, key := range keys {
+		f, data, err := openFile(s, key)
+		if err != nil {
+			return nil, err
+		}
+		if size += len(data); size > mostUploadSize {
+			return nil, fault.New(fault.TooLarge, fmt.Sprintf("the files come to more than %d MB", mostUploadSize>>20), "Upload fewer at a time.")
+		}
+		// Chrome too goes by the extension, so a site sees what it would from a person.
+		kind, _, _ := strings.Cut(mime.TypeByExtension(path.Ext(f.Name)), ";")
+		given = append(given, page.File{Name: f.Name, Type: kind, Size: len(data), Data: data})
+	}
+	return given, nil
+}

@@ -242,6 +242,24 @@ func (c *Chrome) KillWorker() {
 	}
 }
 
+// DropSocket closes the extension's connection to the broker under it.
+func (c *Chrome) DropSocket() {
+	c.p.t.Helper()
+	var workers []Target
+	Until(c.p.t, "the extension's worker", func() bool {
+		workers, _ = c.targets("service_worker", c.p.ExtensionURL(""))
+		return len(workers) > 0
+	})
+	worker := c.Attach(workers[0].ID)
+	defer worker.Detach()
+	var found struct{ Result, Objects struct{ ObjectID string } }
+	worker.Do("Runtime.evaluate", Args{"expression": "WebSocket.prototype"}, &found)
+	worker.Do("Runtime.queryObjects", Args{"prototypeObjectId": found.Result.ObjectID}, &found)
+	worker.Do("Runtime.callFunctionOn", Args{
+		"objectId": found.Objects.ObjectID, "functionDeclaration": "function () { for (const socket of this) socket.close() }",
+	}, nil)
+}
+
 // CloseTabs closes every tab but the extension's pages and a blank one, which keeps the browser open.
 func (c *Chrome) CloseTabs() {
 	c.p.t.Helper()
@@ -281,7 +299,7 @@ func (c *Chrome) reset(origins []string) error {
 	if err != nil {
 		return err
 	}
-	blank, err := c.attach(kept)
+	blank, err := c.TryAttach(kept)
 	if err != nil {
 		return err
 	}

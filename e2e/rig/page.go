@@ -27,12 +27,13 @@ type Page struct {
 // Attach attaches to a target.
 func (c *Chrome) Attach(targetID string) *Page {
 	c.p.t.Helper()
-	page, err := c.attach(targetID)
+	page, err := c.TryAttach(targetID)
 	must(c.p.t, "Chrome", err)
 	return page
 }
 
-func (c *Chrome) attach(targetID string) (*Page, error) {
+// TryAttach is Attach for a target that may have gone.
+func (c *Chrome) TryAttach(targetID string) (*Page, error) {
 	var attached struct{ SessionID string }
 	err := c.try("Target.attachToTarget", Args{"targetId": targetID, "flatten": true}, &attached)
 	return &Page{targetID, c.p, c.line, attached.SessionID}, err

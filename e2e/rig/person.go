@@ -33,7 +33,7 @@ type Person struct {
 	stop func() // ends the watching, and waits for that
 
 	mu      sync.Mutex
-	answer  string
+	decide  func(*Prompt) string
 	marks   int
 	shown   []string
 	waiting chan *Prompt
@@ -126,8 +126,9 @@ func (h *Person) watch(ctx context.Context, page *Page) error {
 	}
 	h.mu.Lock()
 	h.shown = append(h.shown, prompt.Text)
-	answer := h.answer
+	decide := h.decide
 	h.mu.Unlock()
+	answer := decide(prompt)
 	if answer == Silence {
 		select {
 		case h.waiting <- prompt:
@@ -139,10 +140,14 @@ func (h *Person) watch(ctx context.Context, page *Page) error {
 }
 
 // Answers sets what the person says to every prompt from now on.
-func (h *Person) Answers(label string) {
+func (h *Person) Answers(label string) { h.Decides(func(*Prompt) string { return label }) }
+
+// Decides has the person choose an answer to each prompt from now on. decide
+// runs outside the test's goroutine, and so must not end the test.
+func (h *Person) Decides(decide func(*Prompt) string) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	h.answer = label
+	h.decide = decide
 }
 
 // Prompts returns the text of every prompt that the test has caused so far.

@@ -54,7 +54,8 @@ func newProduct(t T, o Options) *Product {
 	}, o.Env...)
 	p.Web = newWeb(p)
 	p.Chrome = &Chrome{p: p}
-	p.Person = &Person{p: p, answer: Deny}
+	p.Person = &Person{p: p}
+	p.Person.Answers(Deny)
 	return p
 }
 
@@ -149,6 +150,7 @@ func (p *Product) CLI(args ...string) Result {
 // Status is what `tabrein status --json` prints.
 type Status struct {
 	Version  string
+	PID      int
 	Port     int
 	Mode     Mode
 	Browsers []map[string]any

@@ -157,6 +157,14 @@ func TestFlows(t *testing.T) {
 }
 
 func TestTheRecord(t *testing.T) {
+	afterMail(t, "a suspended session keeps its sources, and not its grants", func(w *world) {
+		w.answers("anywhere-task")
+		w.ok(w.open(loot))
+		w.s.Suspend()
+		w.restart()
+		w.answers(Deny)
+		w.fails(fault.Denied, w.open(loot))
+	})
 	afterMail(t, "a damaged one is set aside, and taken to have held something", func(w *world) {
 		w.ok(os.WriteFile(w.s.path(), []byte("{"), 0o600))
 		w.restart()

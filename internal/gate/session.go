@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"log/slog"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -82,7 +83,13 @@ func (s *Session) path() string {
 
 // End denies what the session has waiting, and forgets its record and grants.
 // Do not call it when the broker merely stops.
-func (s *Session) End() {
+func (s *Session) End() { s.end(false) }
+
+// Suspend is End for an agent that may come back under the same id, still
+// knowing what it read: the private sources stay on record.
+func (s *Session) Suspend() { s.end(true) }
+
+func (s *Session) end(remember bool) {
 	g := s.gate
 	defer g.changed()
 	s.saving.Lock()
@@ -98,8 +105,13 @@ func (s *Session) End() {
 			w.cancel(errEnded)
 		}
 	}
+	kept := record{Sources: slices.Clone(s.record.Sources), Visited: maps.Clone(s.record.Visited), SignedIn: maps.Clone(s.record.SignedIn)}
 	g.mu.Unlock()
-	_ = os.Remove(s.path()) // most sessions have none; one that stays is forgotten later
+	if !remember || len(kept.Sources) == 0 {
+		_ = os.Remove(s.path()) // most sessions have none; one that stays is forgotten later
+	} else if err := home.Save(s.path(), formatVersion, kept); err != nil {
+		slog.Warn("cannot save a session's record", "error", err)
+	}
 }
 
 // Close saves what has not been saved. Call it when the broker stops.

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -128,7 +129,12 @@ func (r *Registry) End(id string) {
 		releases = append(releases, t.disown(errEnded, true))
 	}
 	r.mu.Unlock()
-	s.Gate.End()
+	// These ids pass from one model's context to the next. The others name one, which may come back.
+	if strings.HasPrefix(id, "shell:") || strings.HasPrefix(id, "http:") {
+		s.Gate.End()
+	} else {
+		s.Gate.Suspend()
+	}
 	for _, release := range releases {
 		go release()
 	}

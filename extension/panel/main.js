@@ -42,7 +42,7 @@ function Banners({ state }) {
       state?.mode === 'trust' &&
       html`<div class="banner alarm">
         <p><strong>Trust mode${state.trustEnds ? ` until ${when(state.trustEnds)}` : ''}.</strong> Agents send, buy and delete without asking.</p>
-        <button class="small" onClick=${() => act('mode', { mode: 'normal' })}>End trust</button>
+        <button class="small" onClick=${() => act('trust.end')}>End trust</button>
       </div>`
     }
     ${
@@ -86,7 +86,7 @@ function App() {
       ${whole && html`<${Navigation} state=${state} />`}
       <${Banners} state=${state} />
     </header>
-    <main key=${view} tabindex=${whole ? 0 : undefined} aria-label=${view}>
+    <main key=${view} class=${state && small ? 'spare' : undefined} tabindex=${whole ? 0 : undefined} aria-label=${view}>
       ${whole && html`<${VIEWS[view]} state=${state} />`}${!state && html`<${Connection} link=${link} />`}
     </main>
     ${state?.prompt && html`<${PromptCard} key=${state.prompt.id} prompt=${state.prompt} waiting=${state.waiting} />`}

@@ -129,5 +129,6 @@ function Conversation({ chat, state }) {
 /** @param {{state: import('./protocol.js').State}} props */
 export function Task({ state }) {
   const chat = currentChat();
-  return chat ? html`<${Conversation} key=${chat.id} chat=${chat} state=${state} />` : html`<${Welcome} />`;
+  if (chat) return html`<${Conversation} key=${chat.id} chat=${chat} state=${state} />`;
+  return !state.prompt && html`<${Welcome} />`;
 }

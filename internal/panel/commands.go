@@ -55,6 +55,7 @@ var commands = map[string]command{
 	"hello":          {run: (*Panel).hello},
 	"answer":         {run: (*Panel).answer},
 	"mode":           {run: (*Panel).setMode},
+	"trust.end":      {run: (*Panel).endTrust},
 	"stop":           {run: (*Panel).stop},
 	"resume":         {run: (*Panel).resume},
 	"grant.revoke":   {run: (*Panel).revoke},
@@ -149,7 +150,18 @@ func (p *Panel) answerWithTab(ctx context.Context, r request) (any, error) {
 }
 
 func (p *Panel) setMode(_ context.Context, r request) (any, error) {
+	if was := p.Gate.Mode(); was != gate.Trust {
+		p.watched.Store(was == gate.Watch)
+	}
 	return nil, p.Gate.SetMode(r.Mode)
+}
+
+// endTrust never leaves the person with less protection than they had before trust.
+func (p *Panel) endTrust(context.Context, request) (any, error) {
+	if p.watched.Load() {
+		return nil, p.Gate.SetMode(gate.Watch)
+	}
+	return nil, p.Gate.SetMode(gate.Normal)
 }
 
 func (p *Panel) stop(context.Context, request) (any, error) {

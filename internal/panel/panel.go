@@ -11,6 +11,7 @@ package panel
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"tabrein/internal/activity"
@@ -47,6 +48,7 @@ type Panel struct {
 	wake    chan struct{}
 	slots   chan struct{} // one for each slow command under way
 	uploads uploads
+	watched atomic.Bool // the mode before trust was watch
 
 	mu    sync.Mutex
 	chats map[string]bool // changed since the last push

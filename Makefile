@@ -36,7 +36,7 @@ bench: browser ## Measure tabrein beside its peers; pass flags in ARGS
 	go run ./bench $(ARGS)
 
 soak: browser ## Make 10,000 calls while things are killed; pass flags in ARGS
-	go test ./e2e -run '^TestSoak$$' -count 1 -timeout 2h -v -soak.sessions 16 -soak.calls 10000 $(ARGS)
+	go test ./e2e -run '^TestSoak$$' -count 1 -timeout 2h -v -soak.sessions 16 -soak.calls 10000 -soak.faults 60 $(ARGS)
 
 clean: ## Remove what was built
 	rm -rf bin dist e2e/widgets/dist .tools

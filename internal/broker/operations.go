@@ -21,8 +21,11 @@ var operations = map[string]func(*broker, context.Context, *request) (any, error
 	client.OpStatus: (*broker).opStatus,
 	client.OpStop:   (*broker).opStop,
 	client.OpRetire: (*broker).opRetire,
-	OpRun:           (*broker).opRun,
-	OpAnswer:        (*broker).opAnswer,
+
+	client.OpPair:        (*broker).opPair,
+	client.OpConfirmPair: (*broker).opConfirmPair,
+	OpRun:                (*broker).opRun,
+	OpAnswer:             (*broker).opAnswer,
 }
 
 // A request is one use of an operation.

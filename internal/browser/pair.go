@@ -27,9 +27,10 @@ type candidate struct {
 	sealed   *channel.Channel
 }
 
-// Pair waits for one store build of the extension to ask for pairing, and shows
-// its id and the code. If the person confirms that in its panel and through
-// [Set.ConfirmPair], it gets a credential and its id is pinned.
+// Pair waits for one store build of the extension to ask for pairing. It calls
+// show with nothing once it waits, and then with that one's id and code. If the
+// person confirms the code in its panel and through [Set.ConfirmPair], it gets
+// a credential and its id is pinned.
 func (s *Set) Pair(ctx context.Context, show func(id, code string)) error {
 	p := &pairing{candidates: make(chan candidate), over: make(chan struct{}), confirmed: make(chan struct{})}
 	busy := false
@@ -46,6 +47,7 @@ func (s *Set) Pair(ctx context.Context, show func(id, code string)) error {
 	ctx, cancel := context.WithTimeout(ctx, pairWait)
 	defer cancel()
 
+	show("", "")
 	// One candidate a run leaves someone in the middle one guess in a million.
 	var c candidate
 	select {

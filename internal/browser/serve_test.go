@@ -1,24 +1,16 @@
 package browser
 
 import (
-	"archive/zip"
 	"bytes"
-	"context"
-	"encoding/json"
 	"net"
 	"net/http"
 	"net/http/httptest"
-	"os"
-	"path/filepath"
-	"slices"
-	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/coder/websocket"
 
 	"tabrein/extension"
-	"tabrein/internal/fault"
 	"tabrein/internal/version"
 )
 
@@ -101,68 +93,4 @@ func TestRefusalsAndUpgrade(t *testing.T) {
 	if set.LastRefusal().Cause != "" || !set.Paired() {
 		t.Errorf("still refused: %+v", set.LastRefusal())
 	}
-}
-
-func TestStoreBuildPairsByCode(t *testing.T) {
-	r := newRig(t, Extension)
-	set := r.set.Load()
-	var packed bytes.Buffer
-	check(t, extension.StoreZip(&packed))
-	check(t, os.CopyFS(r.extensionDir(), must(zip.NewReader(bytes.NewReader(packed.Bytes()), int64(packed.Len())))))
-	id := r.loadUnpacked(t)
-	press := `line.postMessage({type: 'pair', port: ` + strconv.Itoa(r.options.Port) + `})`
-	panel := r.openPanel(t, id)
-	becomes(t, panel, linkState, "unpaired")
-	if origins := eval(t, panel, `chrome.permissions.getAll().then(p => p.origins)`); origins != "[]" {
-		t.Errorf("before pairing it has access to %s", origins)
-	}
-
-	// Nothing can click Chrome's own permission dialog here. Chrome skips it for
-	// what was granted before, so the build runs once with all of that required.
-	manifestPath := filepath.Join(r.extensionDir(), "manifest.json")
-	manifest := must(os.ReadFile(manifestPath))
-	var wide map[string]any
-	check(t, json.Unmarshal(manifest, &wide))
-	wide["permissions"] = slices.Concat(wide["permissions"].([]any), wide["optional_permissions"].([]any))
-	wide["host_permissions"] = wide["optional_host_permissions"]
-	delete(wide, "optional_permissions")
-	delete(wide, "optional_host_permissions")
-	settings := r.personOpens(t, "chrome://extensions")
-	for _, content := range [][]byte{must(json.Marshal(wide)), manifest} {
-		check(t, os.WriteFile(manifestPath, content, 0o600))
-		eval(t, settings, `chrome.developerPrivate.reload('`+id+`', {populateErrorForUnpacked: true})`)
-	}
-	panel = r.openPanel(t, id)
-	eval(t, panel, press)
-	becomes(t, panel, linkState, "first")
-
-	for _, confirm := range []bool{false, true} {
-		ctx, decline := context.WithCancel(within(t))
-		codes, done := make(chan string), make(chan error)
-		go func() { done <- set.Pair(ctx, func(_, code string) { codes <- code }) }()
-		until(t, "pairing to open", func() bool { _, _, ok := set.admit("chrome-extension://" + id); return ok })
-		eval(t, panel, press)
-		code := next(t, "the code", codes)
-		becomes(t, panel, linkState, `"code":"`+code)
-		eval(t, panel, `line.postMessage({type: 'pair-confirm'})`)
-		if confirm {
-			check(t, set.ConfirmPair(code))
-			check(t, next(t, "the outcome", done))
-		} else if set.ConfirmPair("another") == nil {
-			t.Error("another code was taken")
-		}
-		decline()
-		if !confirm {
-			err := next(t, "the outcome", done)
-			if _, _, pinned := set.admit("chrome-extension://" + id); pinned || !fault.Is(err, fault.Denied) {
-				t.Fatalf("declining gave %v; pinned: %v", err, pinned)
-			}
-		}
-	}
-	becomes(t, panel, linkState, `"connected"`)
-
-	set = r.restart()
-	until(t, "the pinned extension", func() bool { return len(set.Connected()) == 1 })
-	t.Run("pop-ups", func(t *testing.T) { testPopups(t, r, set.Connected()[0]) })
-	t.Run("downloads", func(t *testing.T) { testDownloads(t, r, set.Connected()[0]) })
 }

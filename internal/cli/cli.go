@@ -26,6 +26,7 @@ var commands = []func() *cobra.Command{
 	mcpCommand,
 	runCommand,
 	loginCommand,
+	pairCommand,
 	logCommand,
 	extractCommand,
 	versionCommand,

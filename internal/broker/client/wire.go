@@ -78,7 +78,16 @@ const (
 	OpStatus = "status" // gives a Status
 	OpStop   = "stop"
 	OpRetire = "retire" // stops only an idle broker; gives whether it did
+
+	OpPair        = "pair"         // events are an empty Candidate once it waits, and then the one that asks
+	OpConfirmPair = "confirm-pair" // a Candidate
 )
+
+// A Candidate is a store build of the extension that asks to be paired.
+type Candidate struct {
+	ID   string `json:"id"`
+	Code string `json:"code"`
+}
 
 // A Session says whose call it is.
 type Session struct {

@@ -17,7 +17,7 @@ const ON_WEB_PAGES = {
     clearGeolocationOverride setCPUThrottlingRate`,
   Input: 'dispatchMouseEvent dispatchKeyEvent insertText setInterceptDrags dispatchDragEvent',
   IO: 'read close',
-  Log: 'enable',
+  Log: 'enable disable',
   Network: `enable disable getCookies getResponseBody getRequestPostData setBypassServiceWorker
     emulateNetworkConditions loadNetworkResource`,
   Page: `enable navigate reload stopLoading getFrameTree createIsolatedWorld getNavigationHistory

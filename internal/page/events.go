@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"slices"
 	"sync"
 	"time"
 
@@ -35,6 +36,7 @@ func on[E any](p *Page, params []byte, apply func(E)) {
 
 func (h handler) Event(from cdp.Session, method string, params []byte) {
 	p := h.Page
+	p.pass(method, params)
 	switch method {
 	case cdppage.FrameRequestedNavigation.Method:
 		on(p, params, func(e cdppage.EventFrameRequestedNavigation) {
@@ -85,6 +87,7 @@ func (h handler) Event(from cdp.Session, method string, params []byte) {
 		p.update(func() { p.crashed = p.crashed || !p.isFrame(from) })
 	case network.RequestWillBeSent.Method, network.ResponseReceived.Method, network.LoadingFinished.Method, network.LoadingFailed.Method:
 		on(p, params, func(e networkEvent) { p.traffic.note(method, e, p.url) })
+		p.record(from, method, params)
 	}
 }
 
@@ -112,9 +115,10 @@ func (p *Page) navigated(from cdp.Session, frame *proto.Frame) {
 			p.doc, p.endDoc = context.WithCancelCause(context.Background())
 		}
 		// Watching the network would double the time that a page takes to load.
-		if p.traffic.watched && !p.opts.Record {
+		if p.traffic.watched && !p.log.on {
 			cdp.Send(context.Background(), from, network.Disable, proto.Empty{})
 		}
+		p.log.keepOnly(frame.LoaderID)
 		p.loads++
 		p.refs, p.traffic, p.crashed, p.dialog = map[int]*element{}, traffic{}, false, nil
 		clear(p.loading)
@@ -145,7 +149,7 @@ func (h handler) Frame(id string, s cdp.Session) {
 	h.prepare(context.Background(), s)
 	h.update(func() {
 		h.frames[id] = s
-		if h.traffic.watched {
+		if h.traffic.watched || h.log.on {
 			watchNetwork(context.Background(), s)
 		}
 	})
@@ -250,3 +254,26 @@ func Lost(why error) error {
 
 // ErrClosed is the error of a call whose tab closed under it.
 var ErrClosed = fault.New(fault.NoTab, "the tab was closed", "List the others with tabs, or navigate to open a new one.")
+
+type listener struct {
+	methods []string
+	hear    func(method string, params []byte)
+}
+
+// listen has hear called, under the lock, with these events until stop is called.
+func (p *Page) listen(hear func(method string, params []byte), methods ...string) (stop func()) {
+	l := &listener{methods, hear}
+	p.update(func() { p.listeners[l] = true })
+	return func() { p.update(func() { delete(p.listeners, l) }) }
+}
+
+func (p *Page) pass(method string, params []byte) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for l := range p.listeners {
+		if slices.Contains(l.methods, method) {
+			l.hear(method, params)
+			p.announce()
+		}
+	}
+}

@@ -30,7 +30,7 @@ type Options struct {
 	Popup    func(key string)
 	Download func(browser.Download)
 	Lost     func(why error)
-	// Record keeps the console and the network for [Page.Console] and [Page.Requests].
+	// Record keeps requests for [Page.Requests] from the start, which slows loading.
 	Record bool
 }
 
@@ -49,13 +49,17 @@ type Page struct {
 	mu      sync.Mutex
 	changed chan struct{} // closed and replaced whenever state changes
 	state
-	refs map[int]*element
+	refs      map[int]*element
+	log       requestLog
+	listeners map[*listener]bool
 
 	// Only the call under way touches these.
-	top    *document
-	seen   *reading // what the agent last saw, which changes are told against
-	parts  *reading // what later parts come from
-	frozen bool
+	top     *document
+	seen    *reading // what the agent last saw, which changes are told against
+	parts   *reading // what later parts come from
+	frozen  bool
+	tracing bool
+	shot    *shot
 
 	article *reading // what later parts of [Page.Read] come from
 
@@ -89,7 +93,7 @@ type state struct {
 
 // Attach takes control of a tab.
 func Attach(ctx context.Context, link browser.Link, key string, opts Options) (*Page, error) {
-	p := &Page{opts: opts, changed: make(chan struct{}), refs: map[int]*element{}}
+	p := &Page{opts: opts, changed: make(chan struct{}), refs: map[int]*element{}, listeners: map[*listener]bool{}}
 	p.frames, p.loading = map[string]cdp.Session{}, map[proto.FrameID]time.Time{}
 	p.doc, p.endDoc = context.WithCancelCause(context.Background())
 	tab, err := link.Attach(ctx, key, handler{p})
@@ -98,6 +102,9 @@ func Attach(ctx context.Context, link browser.Link, key string, opts Options) (*
 	}
 	p.update(func() { p.tab = tab })
 	p.prepare(ctx, tab)
+	if opts.Record {
+		p.startLog(ctx)
+	}
 	return p, nil
 }
 
@@ -136,6 +143,10 @@ func (p *Page) update(change func()) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	change()
+	p.announce()
+}
+
+func (p *Page) announce() {
 	close(p.changed)
 	p.changed = make(chan struct{})
 }

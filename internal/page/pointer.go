@@ -81,22 +81,21 @@ func (e *element) aim(ctx context.Context, purpose string) (point, error) {
 	if err != nil {
 		return at, err
 	}
-	at, _, err = e.doc.outward(ctx, at)
-	return at, err
+	return e.doc.outward(ctx, at)
 }
 
-// outward converts a point of d to the coordinates of d's session, and of the tab.
-func (d *document) outward(ctx context.Context, at point) (inSession, inTab point, err error) {
+// outward converts a point of d to the coordinates of d's session, once it is on top in every frame around it.
+func (d *document) outward(ctx context.Context, at point) (inSession point, err error) {
 	inSession = at
 	for inner := d; inner.parent != nil; inner = inner.parent {
 		if at, err = ask[point](ctx, inner.parent, "throughFrame", inner.frame, at); err != nil {
-			return at, at, err
+			return at, err
 		}
 		if inner.parent.session == d.session {
 			inSession = at
 		}
 	}
-	return inSession, at, nil
+	return inSession, nil
 }
 
 // click asks the guard and presses, but does not ask about a click that cannot be made.

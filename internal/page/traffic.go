@@ -135,9 +135,11 @@ func (p *Page) watchTraffic(ctx context.Context) error {
 	return nil
 }
 
+var networkBuffers = network.EnableParams{MaxTotalBufferSize: new(int64(20 << 20)), MaxPostDataSize: new(int64(64 << 10))}
+
 func watchNetwork(ctx context.Context, s cdp.Session) []cdp.Reply[proto.Empty] {
 	return []cdp.Reply[proto.Empty]{
-		cdp.Send(ctx, s, network.Enable, network.EnableParams{MaxTotalBufferSize: new(int64(20 << 20)), MaxPostDataSize: new(int64(64 << 10))}),
+		cdp.Send(ctx, s, network.Enable, networkBuffers),
 		// A request that a service worker answers is never paused in the page.
 		cdp.Send(ctx, s, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: true}),
 	}

@@ -34,7 +34,7 @@ type Options struct {
 	Browsers *browser.Set
 	Gate     *gate.Gate
 	Files    []string // what every session may read
-	Record   bool     // keep every tab's console and network from the start
+	Record   bool     // keep every tab's requests from the start
 	// OnChange is called, with no lock held, when [Registry.List] may differ. It must not wait.
 	OnChange func()
 }

@@ -30,6 +30,9 @@ func click() *Tool {
 		}
 		mouse := page.Mouse{Button: a.Button, Count: a.Count, Modifiers: a.Modifiers}
 		return atRef(ctx, s, a.Tab, a.Ref, func(ctx context.Context, p *page.Page, ref int) (page.Report, error) {
+			if ref == 0 {
+				return p.ClickAt(ctx, *a.X, *a.Y, mouse)
+			}
 			return p.Click(ctx, ref, mouse)
 		})
 	})
@@ -63,5 +66,25 @@ func scroll() *Tool {
 		return atRef(ctx, s, a.Tab, a.Ref, func(ctx context.Context, p *page.Page, ref int) (page.Report, error) {
 			return p.Scroll(ctx, a.Direction, ref)
 		})
+	})
+}
+
+func drag() *Tool {
+	type args struct {
+		From string `json:"from"`
+		To   string `json:"to"`
+	}
+	return declare(Tool{
+		Name: "drag", Class: gate.Write, Positional: []string{"from", "to"},
+		Description: "Drag one ref onto another.",
+	}, func(ctx context.Context, s *session.Session, a args) (result, error) {
+		to, err := parseRef(a.To, false)
+		if err == nil {
+			_, err = parseRef(a.From, false)
+		}
+		if err != nil {
+			return result{}, err
+		}
+		return atRef(ctx, s, "", a.From, func(ctx context.Context, p *page.Page, from int) (page.Report, error) { return p.Drag(ctx, from, to) })
 	})
 }

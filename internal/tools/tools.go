@@ -41,7 +41,9 @@ var (
 		press,
 		hover,
 		scroll,
+		drag,
 		wait,
+		screenshot,
 		tabs,
 		dialog,
 		upload,
@@ -49,7 +51,7 @@ var (
 		askUser,
 		help,
 	}
-	extra = []func() *Tool{}
+	extra = []func() *Tool{evaluate, console, network, cookies, storage, emulate, pdf, trace, attach}
 )
 
 var declared = sync.OnceValue(func() (all []*Tool) {

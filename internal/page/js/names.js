@@ -81,6 +81,7 @@ export function labelsOf(el) {
  */
 export function nameOf(el, role) {
   const name =
+    (role === 'combobox' && replacedName(el)) ||
     (el.hasAttribute('aria-labelledby') && labelledName(el)) ||
     el.getAttribute('aria-label')?.trim() ||
     (role !== 'link' && nativeName(el)) ||
@@ -91,6 +92,18 @@ export function nameOf(el, role) {
     el.getAttribute('alt') ||
     hostName(el);
   return clip(squeeze(name), LONGEST_NAME);
+}
+
+/**
+ * A dropdown that stands in for a hidden native select leaves the label on that.
+ * @param {Element} el
+ */
+function replacedName(el) {
+  for (let outer = el.parentElement, depth = 0; outer && depth < 3; outer = outer.parentElement, depth++) {
+    const select = outer.previousElementSibling;
+    if (select instanceof HTMLSelectElement && select.getBoundingClientRect().width <= 1) return nativeName(select);
+  }
+  return '';
 }
 
 /** @param {Element} el */

@@ -1,0 +1,32 @@
+package session
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"tabrein/internal/files"
+	"tabrein/internal/home"
+)
+
+// exportsKept is how many of the newest exported files stay in the home.
+const exportsKept = 50
+
+// IsShell reports whether the session's calls are shell commands.
+func (s *Session) IsShell() bool { return strings.HasPrefix(s.ID, "shell:") }
+
+// Export stores a file that a tool made, and gives the session a key to it.
+func (s *Session) Export(name string, data []byte) (key, path string, err error) {
+	dir := s.registry.Dir.Path("exports")
+	path = filepath.Join(dir, time.Now().UTC().Format("20060102-150405.000000-")+name)
+	if err := home.WriteFile(path, data); err != nil {
+		return "", "", err
+	}
+	all, _ := os.ReadDir(dir) // sorted by name, and so by age
+	for _, old := range all[:max(0, len(all)-exportsKept)] {
+		_ = os.Remove(filepath.Join(dir, old.Name())) // the next export tries again
+	}
+	key, err = s.Files.AddNamed(path, name, files.Download)
+	return key, path, err
+}

@@ -1,0 +1,129 @@
+package tools
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"tabrein/internal/gate"
+	"tabrein/internal/gate/policy"
+	"tabrein/internal/outline"
+	"tabrein/internal/page"
+	"tabrein/internal/session"
+)
+
+func network() *Tool {
+	type args struct {
+		Action string `json:"action,omitempty" enum:"list get har"`
+		ID     int    `json:"id,omitempty" jsonschema:"The request to get"`
+		Body   bool   `json:"body,omitempty" jsonschema:"With its bodies; asks the person"`
+		Find   string `json:"find,omitempty" jsonschema:"Only addresses with this text"`
+		Part   int    `json:"part,omitempty"`
+		Tab    string `json:"tab,omitempty"`
+	}
+	return declare(Tool{
+		Name: "network", Class: gate.Read, Positional: []string{"action", "id"},
+		Description: "The page's requests: list them, get one, or save a HAR file. Credentials are masked.",
+	}, func(ctx context.Context, s *session.Session, a args) (result, error) {
+		var archive []byte
+		r, err := inTab(ctx, s, a.Tab, func(ctx context.Context, p *page.Page) (page.Report, error) {
+			all, started, err := p.Requests(ctx)
+			if err != nil || started {
+				return page.Report{Notes: []string{"recording from now on: reload or act, then ask again"}}, err
+			}
+			all = slices.DeleteFunc(all, func(x page.Exchange) bool {
+				return !strings.Contains(strings.ToLower(maskedAddress(x.URL)), strings.ToLower(a.Find))
+			})
+			var lines []string
+			switch {
+			case a.Action == "har":
+				archive, err = har(all)
+				return page.Report{}, err
+			case a.Action == "get" || a.ID != 0:
+				at := slices.IndexFunc(all, func(x page.Exchange) bool { return x.Number == a.ID })
+				if at < 0 {
+					return page.Report{}, invalid(fmt.Sprintf("there is no request %d", a.ID), "Give an id from the list.")
+				}
+				if lines, err = detail(ctx, s, p, all[at], a.Body); err != nil {
+					return page.Report{}, err
+				}
+			default:
+				for _, x := range all {
+					lines = append(lines, summary(x))
+				}
+			}
+			return listing(lines, a.Part)
+		})
+		if err != nil || archive == nil {
+			return r, err
+		}
+		return exported(s, r, "network.har", "application/json", archive)
+	})
+}
+
+func summary(x page.Exchange) string {
+	outcome := fmt.Sprintf("%d, %d ms, %d B", x.Status, x.Took.Milliseconds(), x.Size)
+	if x.Failure != "" {
+		outcome = x.Failure
+	} else if x.Took == 0 {
+		outcome = "under way"
+	}
+	return outline.OneLine(fmt.Sprintf("%d %s %s %s: %s", x.Number, x.Method, outline.Clip(maskedAddress(x.URL), 300), x.Type, outcome), 500)
+}
+
+func detail(ctx context.Context, s *session.Session, p *page.Page, x page.Exchange, withBodies bool) ([]string, error) {
+	lines := []string{summary(x)}
+	for _, h := range maskedHeaders(x.RequestHeaders) {
+		lines = append(lines, outline.OneLine("> "+h.Name+": "+h.Value, 500))
+	}
+	for _, h := range maskedHeaders(x.ResponseHeaders) {
+		lines = append(lines, outline.OneLine("< "+h.Name+": "+h.Value, 500))
+	}
+	if !withBodies {
+		return lines, nil
+	}
+	if err := sensitive(s, "read the bodies of a request and its response")(ctx, p.URL()); err != nil {
+		return nil, err
+	}
+	body, err := p.Body(ctx, x)
+	if !utf8.Valid(body) {
+		body = fmt.Appendf(nil, "(%d bytes that are not text)", len(body))
+	}
+	return append(lines, "request body:", outline.Defang(x.RequestBody), "response body:", outline.Defang(string(body))), err
+}
+
+var credentialName = regexp.MustCompile(`(?i)cookie|auth|token|secret|passw|pwd|session|sid$|key|signature|sig$|csrf|xsrf|jwt|credential|^code$|^state$|otp`)
+
+type header struct {
+	Name  string `json:"name"`
+	Value string `json:"value"`
+}
+
+func maskedHeaders(headers map[string]string) []header {
+	masked := []header{}
+	for _, name := range slices.Sorted(maps.Keys(headers)) {
+		value := maskedAddress(headers[name]) // Location and Referer hold addresses
+		if credentialName.MatchString(name) {
+			value = policy.Masked
+		}
+		masked = append(masked, header{name, value})
+	}
+	return masked
+}
+
+var parameter = regexp.MustCompile(`([?&#;])([^=&#?]+)=([^&#]*)`)
+
+func maskedAddress(address string) string {
+	return parameter.ReplaceAllStringFunc(address, func(match string) string {
+		parts := parameter.FindStringSubmatch(match)
+		if name, _ := url.QueryUnescape(parts[2]); credentialName.MatchString(name) {
+			return parts[1] + parts[2] + "=" + policy.Masked
+		}
+		return match
+	})
+}

@@ -1,0 +1,34 @@
+package tools
+
+import (
+	"context"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"tabrein/internal/gate"
+	"tabrein/internal/page"
+	"tabrein/internal/session"
+)
+
+func screenshot() *Tool {
+	type args struct {
+		Ref      string `json:"ref,omitempty"`
+		FullPage bool   `json:"full_page,omitempty"`
+		Marks    bool   `json:"marks,omitempty" jsonschema:"Draw the refs"`
+		Tab      string `json:"tab,omitempty"`
+	}
+	return declare(Tool{
+		Name: "screenshot", Class: gate.Read, Positional: []string{"ref"},
+		Description: "An image of the page, for what the outline cannot show.",
+	}, func(ctx context.Context, s *session.Session, a args) (result, error) {
+		var picture []byte
+		r, err := atRef(ctx, s, a.Tab, a.Ref, func(ctx context.Context, p *page.Page, ref int) (report page.Report, err error) {
+			report, picture, err = p.Screenshot(ctx, page.Framing{Ref: ref, FullPage: a.FullPage, Marks: a.Marks})
+			return report, err
+		})
+		if picture != nil {
+			r.attached = &mcp.ImageContent{Data: picture, MIMEType: "image/jpeg"}
+		}
+		return r, err
+	})
+}

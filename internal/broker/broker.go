@@ -52,6 +52,8 @@ var (
 	ErrReplaced = errors.New("replaced by a newer tabrein")
 )
 
+var errHomeGone = fault.New(fault.StorageFailed, "the home was deleted while the broker ran", "Run `tabrein up` to start afresh.")
+
 // Setup writes what the home lacks, and this version's extension, paired.
 func Setup(dir home.Dir) (home.Config, error) {
 	if err := dir.Setup(); err != nil {
@@ -134,7 +136,7 @@ func (b *broker) watch(ctx context.Context, seat *client.Seat) {
 			b.stop(ErrStopped)
 		case <-tick.C:
 			if seat.Gone() {
-				b.stop(fault.New(fault.StorageFailed, string(b.dir)+" was deleted while the broker ran", "Run `tabrein up` to start afresh."))
+				b.stop(errHomeGone)
 			}
 		}
 	}

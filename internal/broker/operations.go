@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"reflect"
 
 	"tabrein/internal/broker/client"
 	"tabrein/internal/fault"
@@ -102,6 +103,8 @@ func (b *broker) opStatus(context.Context, *request) (any, error) {
 	if r := b.browsers.LastRefusal(); r.Cause != "" {
 		status.Refusal = &client.Refusal{Cause: r.Cause, Fix: r.Fix}
 	}
+	config, _ := b.dir.Config()
+	status.Stale = !reflect.DeepEqual(config, b.config)
 	for _, link := range b.browsers.Connected() {
 		info := link.Info()
 		status.Browsers = append(status.Browsers, client.BrowserStatus{

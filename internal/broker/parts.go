@@ -2,6 +2,7 @@ package broker
 
 import (
 	"context"
+	"errors"
 	"os"
 	"slices"
 	"sync/atomic"
@@ -52,7 +53,7 @@ func (b *broker) openParts(terminal *os.File) error {
 	if err != nil {
 		return err
 	}
-	b.closers = append(b.closers, b.gate.Close)
+	b.closers = append(b.closers, b.saving(b.gate.Close))
 	if terminal != nil {
 		b.gate.SetTerminal(terminal, os.Stderr)
 	}
@@ -62,7 +63,7 @@ func (b *broker) openParts(terminal *os.File) error {
 	if err != nil {
 		return err
 	}
-	b.closers = append(b.closers, b.sessions.Close)
+	b.closers = append(b.closers, b.saving(b.sessions.Close))
 	b.chats, err = chat.Open(chat.Options{Dir: b.dir, Host: host{b}, OnChange: func(id string) {
 		if p := shown.Load(); p != nil {
 			p.ChatChanged(id)
@@ -78,6 +79,15 @@ func (b *broker) openParts(terminal *os.File) error {
 	}))
 	b.closers = append(b.closers, shown.Load().Close)
 	return nil
+}
+
+// saving skips a closer that would bring a deleted home back.
+func (b *broker) saving(closer func()) func() {
+	return func() {
+		if !errors.Is(context.Cause(b.life), errHomeGone) {
+			closer()
+		}
+	}
 }
 
 // closeParts closes what is open, last first.

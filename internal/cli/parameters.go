@@ -26,6 +26,7 @@ type parameters struct {
 // A parameter is one property of the schema. It is a [pflag.Value].
 type parameter struct {
 	name     string
+	about    string
 	schema   *jsonschema.Schema
 	required bool
 	words    []string
@@ -36,7 +37,7 @@ func newParameters(tool *tools.Tool) *parameters {
 	ps, byName := &parameters{}, map[string]*parameter{}
 	for _, name := range slices.Concat(schema.PropertyOrder, slices.Sorted(maps.Keys(schema.Properties))) {
 		if byName[name] == nil {
-			byName[name] = &parameter{name: name, schema: schema.Properties[name], required: slices.Contains(schema.Required, name)}
+			byName[name] = &parameter{name: name, about: tool.Help[name], schema: schema.Properties[name], required: slices.Contains(schema.Required, name)}
 			ps.all = append(ps.all, byName[name])
 		}
 	}
@@ -149,9 +150,9 @@ func (p *parameter) Type() string {
 
 func (p *parameter) help() string {
 	var notes []string
-	if p.schema.Description != "" {
+	if p.about != "" {
 		// pflag would take a word in backquotes for the placeholder.
-		notes = append(notes, strings.TrimSuffix(strings.ReplaceAll(p.schema.Description, "`", ""), "."))
+		notes = append(notes, strings.TrimSuffix(strings.ReplaceAll(p.about, "`", ""), "."))
 	}
 	if choices := p.choices(); choices != nil {
 		notes = append(notes, "one of "+strings.Join(choices, ", "))

@@ -35,6 +35,7 @@ func serveCommand() *cobra.Command {
 			}}
 			if term.IsTerminal(int(os.Stdin.Fd())) && term.IsTerminal(int(os.Stderr.Fd())) {
 				options.Terminal = os.Stdin
+				neverSuspendOnRead()
 			}
 			switch err = broker.Serve(cmd.Context(), options); {
 			case errors.Is(err, broker.ErrStopped), errors.Is(err, broker.ErrReplaced):

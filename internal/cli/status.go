@@ -51,6 +51,7 @@ func statusCommand() *cobra.Command {
 func sayStatus(cmd *cobra.Command, status client.Status) {
 	say(cmd, "tabrein %s on port %d, in %s mode%s", status.Version, status.Port, status.Mode,
 		when(status.Stopped, "; agents are stopped until you resume them in the panel"))
+	sayIfStale(cmd, status)
 	say(cmd, "Browsers:%s", when(len(status.Browsers) == 0, " none"))
 	for _, b := range status.Browsers {
 		say(cmd, "  %s (%s%s%s)", b.Name, b.Kind, when(b.Headless, ", headless"), when(b.Chosen, ", chosen for new tabs"))
@@ -61,6 +62,12 @@ func sayStatus(cmd *cobra.Command, status client.Status) {
 		for _, tab := range s.Tabs {
 			say(cmd, "    %s %s", tab.ID, tab.Site)
 		}
+	}
+}
+
+func sayIfStale(cmd *cobra.Command, status client.Status) {
+	if status.Stale {
+		say(cmd, "%s has changed since the broker started. Run `tabrein stop` for the change to take effect.", home.ConfigFile)
 	}
 }
 

@@ -64,6 +64,7 @@ tabrein %s is running on port %d, in %s mode. Next:
   tabrein help core      learn the tools
   tabrein stop           end it
 `, status.Version, status.Port, status.Mode)
+	sayIfStale(cmd, status)
 	has := func(test func(client.BrowserStatus) bool) bool { return slices.ContainsFunc(status.Browsers, test) }
 	if has(func(b client.BrowserStatus) bool { return b.Kind == string(browser.Extension) }) {
 		say(cmd, "The extension in your Chrome is paired and connected. Click tabrein's icon to open its panel.")

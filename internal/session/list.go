@@ -21,6 +21,9 @@ const mostListed = 200
 // only their site, or with all their title and address too.
 func (s *Session) Tabs(ctx context.Context, all bool) ([]string, error) {
 	r := s.registry
+	if err := s.awaitBrowser(ctx); err != nil {
+		return nil, err
+	}
 	var own, others []string
 	for _, link := range r.Browsers.Connected() {
 		asked, linkID := time.Now(), link.Info().ID
@@ -53,6 +56,25 @@ func (s *Session) Tabs(ctx context.Context, all bool) ([]string, error) {
 		lines = append(lines[:mostListed], fmt.Sprintf("and %d more", len(lines)-mostListed))
 	}
 	return lines, nil
+}
+
+// awaitBrowser keeps the session's tabs from being reported as gone in the
+// moment between a broker's start and the extension's return.
+func (s *Session) awaitBrowser(ctx context.Context) error {
+	r := s.registry
+	r.mu.Lock()
+	var link string
+	if len(s.tabs) > 0 {
+		link = s.tabs[0].link
+	}
+	r.mu.Unlock()
+	if link == "" || len(r.Browsers.Connected()) > 0 {
+		return nil
+	}
+	if _, err := r.Browsers.Find(ctx, link); len(r.Browsers.Connected()) == 0 {
+		return err
+	}
+	return nil
 }
 
 // describe needs the lock.

@@ -9,8 +9,8 @@ import (
 
 func askUser() *Tool {
 	type args struct {
-		Question string   `json:"question"`
-		Choices  []string `json:"choices,omitempty"`
+		Question string   `json:"question" help:"What to ask"`
+		Choices  []string `json:"choices,omitempty" help:"An answer to offer"`
 	}
 	return declare(Tool{
 		Name: "ask_user", Class: gate.Read, Positional: []string{"question"},

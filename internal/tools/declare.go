@@ -2,6 +2,7 @@ package tools
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -22,7 +23,8 @@ import (
 
 // declare completes a tool from its handler. The arguments' struct gives the
 // schema: a field without omitempty is required, its jsonschema tag describes
-// it, and its enum tag lists its values.
+// it, and its enum tag lists its values. Its help tag is for people only, and
+// so costs a model nothing.
 func declare[A any](t Tool, handler func(context.Context, *session.Session, A) (result, error)) *Tool {
 	schema, err := jsonschema.For[A](&jsonschema.ForOptions{TypeSchemas: map[reflect.Type]*jsonschema.Schema{
 		reflect.TypeFor[value](): {Types: []string{"string", "number", "boolean", "array"}, Items: &jsonschema.Schema{Type: "string"}},
@@ -31,8 +33,10 @@ func declare[A any](t Tool, handler func(context.Context, *session.Session, A) (
 		panic(err)
 	}
 	trim(schema)
+	t.Help = map[string]string{}
 	for field := range reflect.TypeFor[A]().Fields() {
 		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		t.Help[name] = cmp.Or(field.Tag.Get("help"), schema.Properties[name].Description, usualHelp[name])
 		for choice := range strings.FieldsSeq(field.Tag.Get("enum")) {
 			schema.Properties[name].Enum = append(schema.Properties[name].Enum, choice)
 		}
@@ -50,6 +54,12 @@ func declare[A any](t Tool, handler func(context.Context, *session.Session, A) (
 		return handler(ctx, s, args)
 	}
 	return &t
+}
+
+var usualHelp = map[string]string{
+	"ref":  "An element, such as e12",
+	"tab":  "A tab, such as t2, if not the current one",
+	"part": "Which part of a long result",
 }
 
 // trim drops what costs every conversation tokens and tells a model nothing.

@@ -10,8 +10,8 @@ import (
 
 func dialog() *Tool {
 	type args struct {
-		Accept bool    `json:"accept"`
-		Text   *string `json:"text,omitempty"`
+		Accept bool    `json:"accept" help:"true for OK, false for Cancel"`
+		Text   *string `json:"text,omitempty" help:"The answer to a prompt"`
 		Tab    string  `json:"tab,omitempty"`
 	}
 	return declare(Tool{

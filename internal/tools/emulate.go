@@ -23,15 +23,15 @@ var devices = map[string]page.Screen{
 
 type emulateArgs struct {
 	Device      string   `json:"device,omitempty" enum:"iphone android tablet desktop"`
-	Width       int      `json:"width,omitempty"`
-	Height      int      `json:"height,omitempty"`
+	Width       int      `json:"width,omitempty" help:"Of the viewport, in CSS pixels"`
+	Height      int      `json:"height,omitempty" help:"Of the viewport, in CSS pixels"`
 	ColorScheme string   `json:"color_scheme,omitempty" enum:"light dark"`
 	Locale      string   `json:"locale,omitempty" jsonschema:"Such as nb-NO"`
 	Timezone    string   `json:"timezone,omitempty" jsonschema:"Such as Europe/Oslo"`
-	Latitude    *float64 `json:"latitude,omitempty"`
-	Longitude   *float64 `json:"longitude,omitempty"`
-	Offline     *bool    `json:"offline,omitempty"`
-	Reset       bool     `json:"reset,omitempty"`
+	Latitude    *float64 `json:"latitude,omitempty" help:"In degrees"`
+	Longitude   *float64 `json:"longitude,omitempty" help:"In degrees"`
+	Offline     *bool    `json:"offline,omitempty" help:"Cut the tab off from the network"`
+	Reset       bool     `json:"reset,omitempty" help:"Undo all emulation"`
 	Tab         string   `json:"tab,omitempty"`
 }
 

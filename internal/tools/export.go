@@ -25,7 +25,7 @@ func exported(s *session.Session, r result, name, mime string, data []byte) (res
 
 func pdf() *Tool {
 	type args struct {
-		Landscape bool   `json:"landscape,omitempty"`
+		Landscape bool   `json:"landscape,omitempty" help:"Turn the paper sideways"`
 		Tab       string `json:"tab,omitempty"`
 	}
 	return declare(Tool{

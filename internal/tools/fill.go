@@ -52,7 +52,7 @@ func fill() *Tool {
 		Fields []struct {
 			Ref   string `json:"ref"`
 			Value value  `json:"value"`
-		} `json:"fields"`
+		} `json:"fields" help:"A field and its new value"`
 	}
 	return declare(Tool{
 		Name: "fill", Class: gate.Write, Positional: []string{"fields"},

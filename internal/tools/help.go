@@ -12,7 +12,7 @@ import (
 
 func help() *Tool {
 	type args struct {
-		Topic string `json:"topic,omitempty"`
+		Topic string `json:"topic,omitempty" help:"The guide to read"`
 	}
 	topics := strings.Join(guide.Topics, ", ")
 	return declare(Tool{

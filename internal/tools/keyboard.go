@@ -10,8 +10,8 @@ import (
 
 func typeText() *Tool {
 	type args struct {
-		Text string `json:"text"`
-		Ref  string `json:"ref,omitempty"`
+		Text string `json:"text" help:"What to type"`
+		Ref  string `json:"ref,omitempty" help:"Focus this element first"`
 		Tab  string `json:"tab,omitempty"`
 	}
 	return declare(Tool{
@@ -24,8 +24,8 @@ func typeText() *Tool {
 
 func press() *Tool {
 	type args struct {
-		Keys string `json:"keys"`
-		Ref  string `json:"ref,omitempty"`
+		Keys string `json:"keys" help:"Keys or chords, with spaces between them"`
+		Ref  string `json:"ref,omitempty" help:"Focus this element first"`
 		Tab  string `json:"tab,omitempty"`
 	}
 	return declare(Tool{

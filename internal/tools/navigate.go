@@ -11,8 +11,8 @@ import (
 
 func navigate() *Tool {
 	type args struct {
-		URL    string `json:"url" jsonschema:"Or back, forward, reload"`
-		NewTab bool   `json:"new_tab,omitempty"`
+		URL    string `json:"url" jsonschema:"Or back, forward, reload" help:"An address, or back, forward or reload"`
+		NewTab bool   `json:"new_tab,omitempty" help:"Open it in a new tab"`
 		Tab    string `json:"tab,omitempty"`
 	}
 	return declare(Tool{

@@ -11,11 +11,11 @@ import (
 func click() *Tool {
 	type args struct {
 		Ref       string   `json:"ref,omitempty"`
-		X         *float64 `json:"x,omitempty"`
-		Y         *float64 `json:"y,omitempty"`
+		X         *float64 `json:"x,omitempty" help:"From the left, in the last screenshot's pixels"`
+		Y         *float64 `json:"y,omitempty" help:"From the top, in the last screenshot's pixels"`
 		Button    string   `json:"button,omitempty" enum:"left right middle"`
-		Count     int      `json:"count,omitempty"`
-		Modifiers []string `json:"modifiers,omitempty"`
+		Count     int      `json:"count,omitempty" help:"2 for a double click"`
+		Modifiers []string `json:"modifiers,omitempty" help:"A key to hold, such as Shift or Control"`
 		Tab       string   `json:"tab,omitempty"`
 	}
 	return declare(Tool{
@@ -71,8 +71,8 @@ func scroll() *Tool {
 
 func drag() *Tool {
 	type args struct {
-		From string `json:"from"`
-		To   string `json:"to"`
+		From string `json:"from" help:"The ref to pick up"`
+		To   string `json:"to" help:"The ref to drop it on"`
 	}
 	return declare(Tool{
 		Name: "drag", Class: gate.Write, Positional: []string{"from", "to"},

@@ -16,7 +16,7 @@ import (
 
 func readFile() *Tool {
 	type args struct {
-		Key  string `json:"key,omitempty"`
+		Key  string `json:"key,omitempty" help:"The file's key; none lists the files"`
 		Part int    `json:"part,omitempty"`
 	}
 	return declare(Tool{

@@ -12,8 +12,8 @@ import (
 
 func screenshot() *Tool {
 	type args struct {
-		Ref      string `json:"ref,omitempty"`
-		FullPage bool   `json:"full_page,omitempty"`
+		Ref      string `json:"ref,omitempty" help:"Only this element"`
+		FullPage bool   `json:"full_page,omitempty" help:"The whole page, not only what is in view"`
 		Marks    bool   `json:"marks,omitempty" jsonschema:"Draw the refs"`
 		Tab      string `json:"tab,omitempty"`
 	}

@@ -12,7 +12,7 @@ import (
 func tabs() *Tool {
 	type args struct {
 		Action string `json:"action,omitempty" enum:"list all use close request"`
-		Tab    string `json:"tab,omitempty"`
+		Tab    string `json:"tab,omitempty" help:"The tab to use or close, such as t2"`
 	}
 	return declare(Tool{
 		Name: "tabs", Class: gate.Navigate, Positional: []string{"action", "tab"},

@@ -76,7 +76,9 @@ type Tool struct {
 	Class       gate.Class
 	// Positional names the arguments that a shell gives in order, without flags.
 	Positional []string
-	MCP        *mcp.Tool
+	// Help explains each argument to a person.
+	Help map[string]string
+	MCP  *mcp.Tool
 
 	run func(context.Context, *session.Session, json.RawMessage) (result, error)
 }

@@ -16,10 +16,10 @@ const (
 
 func wait() *Tool {
 	type args struct {
-		Text    string   `json:"text,omitempty"`
-		Gone    string   `json:"gone,omitempty"`
-		URL     string   `json:"url,omitempty"`
-		Seconds *float64 `json:"seconds,omitempty"`
+		Text    string   `json:"text,omitempty" help:"Until this text appears"`
+		Gone    string   `json:"gone,omitempty" help:"Until this text disappears"`
+		URL     string   `json:"url,omitempty" help:"Until the address contains this"`
+		Seconds *float64 `json:"seconds,omitempty" help:"The limit (default 10), or alone a pause"`
 		Tab     string   `json:"tab,omitempty"`
 	}
 	return declare(Tool{

@@ -110,7 +110,8 @@ type Status struct {
 	PID      int             `json:"pid,omitempty"`
 	Port     int             `json:"port"`
 	Mode     string          `json:"mode"`
-	Stopped  bool            `json:"stopped"` // the person pressed Stop in the panel
+	Stopped  bool            `json:"stopped"`      // the person pressed Stop in the panel
+	Stale    bool            `json:"stale_config"` // config.toml has changed since the broker read it
 	Browsers []BrowserStatus `json:"browsers"`
 	Sessions []SessionStatus `json:"sessions"`
 	// Paired means that the extension in the person's Chrome has connected at some time.

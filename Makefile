@@ -60,8 +60,9 @@ widgets:
 GOVULNCHECK_VERSION := 1.10.0
 .PHONY: vet conformance audit dist notice
 
+# -trimpath shares compiled packages with dist.
 vet: ## Vet the code for Linux, macOS and Windows
-	for system in linux darwin windows; do CGO_ENABLED=0 GOOS=$$system go vet ./... || exit; done
+	for system in linux darwin windows; do CGO_ENABLED=0 GOOS=$$system go vet -trimpath ./... || exit; done
 
 conformance: browser ## Run the MCP conformance scenarios; needs Node.js 22
 	@scripts/npm-packages scripts/conformance

@@ -15,7 +15,7 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 40
     env:
-      CHROME: chromium
+      CHROME: chromium # Branded Chrome ignores the flag with which the tests load the extension.
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-go@v5
@@ -24,7 +24,6 @@ jobs:
       - uses: actions/setup-node@v4
         with:
           node-version: 22
-      # The tests load the extension from the command line, which branded Chrome ignores.
       # Ubuntu withholds the user namespaces that Chromium's sandbox needs.
       - run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: make test conformance

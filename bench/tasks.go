@@ -78,7 +78,7 @@ func compare(d *driver) {
 
 func edit(d *driver) {
 	d.open("http://admin.test/", need{controls, "Tables"})
-	d.click("Tables", need{controls, "Airi Satou"})
+	d.click("Tables", need{controls, "Showing 1 to"})
 	var want []url.Values
 	for _, change := range [][3]string{{"Tiger Nixon", "Chief Architect", "Oslo"}, {"Yuri Berry", "Head of Brand", "Lisbon"}} {
 		name, position, office := change[0], change[1], change[2]

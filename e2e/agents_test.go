@@ -4,7 +4,6 @@ package e2e
 
 import (
 	"encoding/json"
-	"fmt"
 	"io"
 	"os"
 	"os/exec"
@@ -127,68 +126,77 @@ func resumeFile(t *testing.T) string {
 	return path
 }
 
-// The broker is already running, and knows nothing of the model or its key.
-func TestRunAsksInThePanel(t *testing.T) {
+// The broker is already running, and knows nothing of the model or its key. It
+// is not a shared one, since conversations and their sessions outlive a run.
+func TestRunApplies(t *testing.T) {
+	s := rig.Private(t, rig.Options{Env: clis.Env(t)})
+	runOnTerminal(t, s, "", `✗ Clicking "Submit application" was denied`, func() {
+		// Meanwhile, another session's prompt goes to the panel and not here.
+		s.Web.Page("/", `<form method=post action=/order><button>Order tulips</button></form>`)
+		s.Open("/")
+		s.Click("Order tulips").Fails("denied")
+	})
+	runOnTerminal(t, s, "1", "You have applied.", func() {})
+	wantAll(t, s.Person.Asked(1)[0], "Order tulips")
+
+	s.Person.Answers(rig.Allow)
 	for _, name := range []string{"claude", "codex"} {
-		t.Run(name, func(t *testing.T) {
-			s := rig.Shared(t, rig.Extension, rig.Normal)
-			s.Person.Answers(rig.Allow)
-			model := mockmodel.Start(t, applicant(s.URL("/practice"), "ada cv.txt"))
-			cmd := s.Command(t.Context(), "run", "--agent", name, "--file", resumeFile(t), "Apply for the job.")
-			var steps strings.Builder
-			cmd.Env, cmd.Stderr = agentEnv(t, s.Product, model), &steps
-			answer, err := cmd.Output()
-			if err != nil || string(answer) != "You have applied.\n" {
-				t.Fatalf("%v: %s%s", err, answer, &steps)
-			}
-			wantApplication(t, s, string(answer), "ada cv.txt")
-			wantAll(t, steps.String(), "✓ Filled 4 fields\n", `✓ Clicked "2 to 5"`, `✓ Uploaded "ada cv.txt" to "Resume"`, "700 tokens in, 140 out")
-			if prompts := s.Person.Prompts(); len(prompts) == 0 || !strings.Contains(prompts[len(prompts)-1], "Submit application") {
-				t.Errorf("the panel asked %q", prompts)
-			}
-			if key := model.Turns()[0].Key; key != mockmodel.Key {
-				t.Errorf("the model got the key %q", key)
-			}
-		})
+		runInPipe(t, s, name)
 	}
 }
 
-func TestRunAsksOnItsTerminal(t *testing.T) {
-	for answer, want := range map[string]string{"1": "You have applied.", "": `✗ Clicking "Submit application" was denied`} {
-		t.Run(fmt.Sprintf("answer %q", answer), func(t *testing.T) {
-			s := rig.Shared(t, rig.Extension, rig.Normal)
-			cmd := s.Command(t.Context(), "run", "--agent", "claude", "Apply for the job.")
-			cmd.Env = agentEnv(t, s.Product, mockmodel.Start(t, applicant(s.URL("/practice"), "")))
-			terminal, err := pty.Start(cmd)
-			if err != nil {
-				t.Fatal(err)
-			}
-			defer terminal.Close()
-			var screen transcript
-			defer func() { t.Log(screen.String()) }()
-			go func() { _, _ = io.Copy(&screen, terminal) }()
-			rig.Until(t, "the prompt", func() bool { return strings.Contains(screen.String(), "[1] Allow once") })
-			wantAll(t, screen.String(), "Claude Code", "Submit application", "Lovelace")
+func closePractice(s *rig.Scene) { s.Chrome.Tab("/practice").Close() }
 
-			// Meanwhile, another session's prompt goes to the panel and not here.
-			s.Web.Page("/", `<form method=post action=/order><button>Order tulips</button></form>`)
-			s.Open("/")
-			s.Click("Order tulips").Fails("denied")
-			wantAll(t, s.Person.Asked(1)[0], "Order tulips")
-
-			// A prompt ignores what is typed in its first moments.
-			rig.Until(t, "the answer to count", func() bool {
-				_, _ = terminal.WriteString(answer + "\n")
-				return strings.Contains(screen.String(), want)
-			})
-			if err := cmd.Wait(); err != nil || strings.Contains(screen.String(), "tulips") {
-				t.Errorf("exit: %v; or the screen shows another session's prompt", err)
-			}
-			if sent := strings.Contains(s.Chrome.Tab("/practice").Text(), "Application received"); sent != (answer == "1") {
-				t.Errorf("submitted: %v", sent)
-			}
-		})
+// runInPipe has no terminal, so its prompts go to the panel.
+func runInPipe(t *testing.T, s *rig.Scene, name string) {
+	before := len(s.Person.Prompts())
+	model := mockmodel.Start(t, applicant(s.URL("/practice"), "ada cv.txt"))
+	cmd := s.Command(t.Context(), "run", "--agent", name, "--file", resumeFile(t), "Apply for the job.")
+	var steps strings.Builder
+	cmd.Env, cmd.Stderr = agentEnv(t, s.Product, model), &steps
+	answer, err := cmd.Output()
+	if err != nil || string(answer) != "You have applied.\n" {
+		t.Fatalf("%s: %v: %s%s", name, err, answer, &steps)
 	}
+	wantApplication(t, s, string(answer), "ada cv.txt")
+	wantAll(t, steps.String(), "✓ Filled 4 fields\n", `✓ Clicked "2 to 5"`, `✓ Uploaded "ada cv.txt" to "Resume"`, "700 tokens in, 140 out")
+	// The tab was not handed over with the file, so the upload asks too.
+	asked := s.Person.Asked(before + 2)[before:]
+	wantAll(t, asked[0], "private data", "ada cv.txt")
+	wantAll(t, asked[1], "Submit application")
+	if key := model.Turns()[0].Key; key != mockmodel.Key {
+		t.Errorf("%s sent the key %q", name, key)
+	}
+	closePractice(s)
+}
+
+func runOnTerminal(t *testing.T, s *rig.Scene, answer, want string, whileAsked func()) {
+	cmd := s.Command(t.Context(), "run", "--agent", "claude", "Apply for the job.")
+	cmd.Env = agentEnv(t, s.Product, mockmodel.Start(t, applicant(s.URL("/practice"), "")))
+	terminal, err := pty.Start(cmd)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer terminal.Close()
+	var screen transcript
+	defer func() { t.Log(screen.String()) }()
+	go func() { _, _ = io.Copy(&screen, terminal) }()
+	rig.Until(t, "the prompt", func() bool { return strings.Contains(screen.String(), "[1] Allow once") })
+	wantAll(t, screen.String(), "Claude Code", "Submit application", "Lovelace")
+	whileAsked()
+
+	// A prompt ignores what is typed in its first moments.
+	rig.Until(t, "the answer to count", func() bool {
+		_, _ = terminal.WriteString(answer + "\n")
+		return strings.Contains(screen.String(), want)
+	})
+	if err := cmd.Wait(); err != nil || strings.Contains(screen.String(), "tulips") {
+		t.Errorf("exit: %v; or the screen shows another session's prompt", err)
+	}
+	if sent := strings.Contains(s.Chrome.Tab("/practice").Text(), "Application received"); sent != (answer == "1") {
+		t.Errorf("after the answer %q, submitted: %v", answer, sent)
+	}
+	closePractice(s)
 }
 
 // stuckRun starts `tabrein run` with a model that makes one call and then

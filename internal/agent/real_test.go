@@ -271,7 +271,7 @@ func TestStoppedTurnCanBeResumed(t *testing.T) {
 	})
 }
 
-func TestCheck(t *testing.T) {
+func TestCheckAndLogin(t *testing.T) {
 	for _, entry := range os.Environ() {
 		name, _, _ := strings.Cut(entry, "=")
 		t.Setenv(name, os.Getenv(name)) // restores it afterwards
@@ -294,5 +294,16 @@ func TestCheck(t *testing.T) {
 	}
 	if name := Default(t.Context(), dir); name != "codex" {
 		t.Errorf("the default is %s, not the one that is ready", name)
+	}
+
+	// This stand-in for Cursor keeps its login in the profile that it is given.
+	write(t, filepath.Join(filepath.SplitList(os.Getenv("PATH"))[0], "cursor-agent"), `#!/bin/sh
+if [ "$1" = login ]; then cat >"$CURSOR_CONFIG_DIR/who"; else cat "$CURSOR_CONFIG_DIR/who" || echo Not logged in; fi`)
+	if s := Check(t.Context(), dir, "cursor"); s.SignedIn || !strings.Contains(s.Fix, "tabrein login cursor") {
+		t.Errorf("before the login: %+v", s)
+	}
+	err := Login(t.Context(), dir, "cursor", strings.NewReader("Logged in"), nil, nil)
+	if s := Check(t.Context(), dir, "cursor"); err != nil || !s.SignedIn {
+		t.Errorf("after the login: %+v, %v", s, err)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"tabrein/internal/agent"
+	"tabrein/internal/tools"
 )
 
 const form = `tab t1
@@ -67,6 +68,15 @@ func TestSentences(t *testing.T) {
 		var e Entry
 		if n.end(n.begin(c[0], json.RawMessage(c[1])), "", false, &e); e.Text != c[2] {
 			t.Errorf("%s %s: got %q, want %q", c[0], c[1], e.Text, c[2])
+		}
+	}
+}
+
+func TestEveryToolHasASentence(t *testing.T) {
+	var n narrator
+	for _, tool := range tools.List(true) {
+		if s := n.begin(tool.Name, nil); s.verb.plain == "use" {
+			t.Errorf("add %s to describe, in sentence.go", tool.Name)
 		}
 	}
 }

@@ -1,8 +1,11 @@
 // What the rig looks at a page with. page.go puts this before an expression, in a scope of their own.
 // biome-ignore-all lint/correctness/noUnusedVariables: the expressions in the Go files call these.
 
-/** Resolves with look's first truthy value, or with nothing after `ms`. The timer sees what changes no node. */
-function until(look, ms = 60_000) {
+/**
+ * Resolves with look's first truthy value, or with nothing after `ms`. The timer sees what changes no node.
+ * The default is far past Patience: a wait that gave up here first would pass for one that succeeded.
+ */
+function until(look, ms = 600_000) {
   return new Promise((resolve, reject) => {
     const finish = (settle, value) => {
       observer.disconnect();

@@ -2,34 +2,38 @@
 // the debugger knows the tab but not the path, so the two are matched by address.
 
 import { notify } from './link.js';
+import { controls } from './relay.js';
 
 /** How far apart the two reports of one download may come. */
 const MATCH_MS = 30_000;
 
-/** Addresses that a controlled tab may be downloading. @type {Map<string, number>} */
+/** @typedef {{tabId: number, name?: string, started?: boolean}} Claim */
+
+/** Addresses that a controlled tab may be downloading. @type {Map<string, Claim>} */
 const expected = new Map();
 /** Downloads that no tab has claimed yet. @type {Set<chrome.downloads.DownloadItem>} */
 const unclaimed = new Set();
-/** @type {Map<number, {tabId: number, started?: boolean}>} */
+/** @type {Map<number, Claim>} */
 const claimed = new Map();
 
-/** @param {number} tabId @param {string} url */
-export function expect(tabId, url) {
+/** @param {number} tabId @param {string} url @param {string} [name] */
+export function expect(tabId, url, name) {
   // A pop-up that only downloads closes at once, so its opener's claim comes first and stands.
-  if (expected.has(url)) return;
-  expected.set(url, tabId);
-  setTimeout(() => expected.delete(url), MATCH_MS);
+  const first = expected.get(url)?.tabId;
+  const download = { tabId: first && controls(first) ? first : tabId, name };
+  expected.set(url, download);
+  setTimeout(() => expected.get(url) === download && expected.delete(url), MATCH_MS);
   for (const item of unclaimed) claim(item);
 }
 
 /** @param {chrome.downloads.DownloadItem} item */
 function claim(item) {
-  const tabId = expected.get(item.url) ?? expected.get(item.finalUrl);
-  if (tabId === undefined) return;
+  const download = expected.get(item.url) ?? expected.get(item.finalUrl);
+  if (!download) return;
   expected.delete(item.url);
   expected.delete(item.finalUrl);
   unclaimed.delete(item);
-  claimed.set(item.id, { tabId });
+  claimed.set(item.id, download);
   report(item.id);
 }
 
@@ -40,7 +44,7 @@ async function report(id) {
   if (!download || !item) return;
   const { finalUrl: url, filename, state } = item;
   const send = (/** @type {object} */ end) => {
-    const params = { id: String(id), url, name: filename.split(/[\\/]/).at(-1), ...end };
+    const params = { id: String(id), url, name: filename.split(/[\\/]/).at(-1) || download.name, ...end };
     notify({ method: 'Tabrein.download', sessionId: String(download.tabId), params });
   };
   if (!download.started) send({});

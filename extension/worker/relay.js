@@ -163,7 +163,7 @@ chrome.debugger.onEvent.addListener((source, method, /** @type {any} */ params) 
       chrome.debugger.sendCommand(source, 'Page.screencastFrameAck', { sessionId: params.sessionId }).catch(() => {});
       return;
     case 'Page.downloadWillBegin':
-      downloads.expect(tab.tabId, params.url);
+      downloads.expect(tab.tabId, params.url, params.suggestedFilename);
       return;
     case 'Target.attachedToTarget':
       if (params.targetInfo.url.startsWith(location.origin)) return;

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"net"
-	"regexp"
 	"strings"
 	"time"
 
@@ -20,13 +19,9 @@ import (
 // The extension parks by itself (worker/hold.js), which spares a round trip.
 
 const (
-	maxBody    = 1 << 20 // bytes of a request's body that a Handler sees
-	maxFlying  = 2000    // unanswered fetches that a tab keeps track of
-	maxFragile = 200     // shapes that a tab remembers not to park
+	maxFragile = 200 // shapes that a tab remembers not to park
 	// followWait is how long a page gets to follow the redirect that sends its request.
 	followWait = 3 * time.Second
-	// hopWait is how long a fetch that a server redirected gets to pause again.
-	hopWait = 250 * time.Millisecond
 )
 
 type stage int
@@ -53,162 +48,6 @@ type paused struct {
 	parked  chan struct{} // closed on reaching that stage
 	done    chan struct{} // closed once err is set
 	err     error
-}
-
-// A flight is a fetch on its way.
-type flight struct {
-	from          *session
-	id, networkID string
-}
-
-type pauseEvent struct {
-	ID         string `json:"requestId"`
-	Redirected string `json:"redirectedRequestId"`
-	NetworkID  string `json:"networkId"`
-	FrameID    string `json:"frameId"`
-	Type       string `json:"resourceType"`
-	Status     int    `json:"responseStatusCode"`
-	Failure    string `json:"responseErrorReason"`
-	Request    struct {
-		Method  string            `json:"method"`
-		URL     string            `json:"url"`
-		Headers map[string]string `json:"headers"`
-		Body    []struct {
-			Bytes []byte `json:"bytes"`
-		} `json:"postDataEntries"`
-	} `json:"request"`
-}
-
-func (t *tab) pause(from *session, m *message) {
-	var e pauseEvent
-	if cdp.Decode(m.Params, &e) != nil {
-		from.post("Fetch.failRequest", args{"requestId": e.ID, "errorReason": "Aborted"})
-		return
-	}
-	if e.Status != 0 || e.Failure != "" {
-		t.response(from, &e, m.Did)
-		return
-	}
-	if p := t.paused[e.Redirected]; p != nil {
-		p.resume(e.ID)
-		return
-	}
-	r := t.describe(from, &e)
-	defer t.land(e.Redirected)
-	safe := r.safe()
-	if safe && r.Type != "Document" {
-		if m.Did == "" {
-			from.post("Fetch.continueRequest", args{"requestId": e.ID, "interceptResponse": true})
-		}
-		t.handler.Passed(r)
-		t.fly(from, e.ID, r)
-		return
-	}
-	p := &paused{from: from, id: e.ID, request: r, headers: e.Request.Headers, parked: make(chan struct{}), done: make(chan struct{})}
-	t.paused[p.id] = p
-	first, fragile := t.fragile[p.shape()]
-	if p.spared = first; first {
-		t.fragile[p.shape()] = false
-	}
-	switch {
-	case m.Did == "parked":
-		p.stage = parking
-	case !safe && t.armed && !fragile:
-		p.park()
-	default:
-		p.announce()
-	}
-}
-
-var disguised = regexp.MustCompile(`(?i)[?&](_(http)?method=|query=(\+|%20|%0A)*mutation)`)
-
-// safe is false also for a GET that tells the server to treat it as a change.
-func (r *Request) safe() bool {
-	return (r.Method == "GET" || r.Method == "HEAD" || r.Method == "OPTIONS") && !disguised.MatchString(r.URL) &&
-		r.Headers["x-http-method-override"]+r.Headers["x-http-method"]+r.Headers["x-method-override"] == ""
-}
-
-func (t *tab) describe(from *session, e *pauseEvent) *Request {
-	r := &Request{
-		ID: e.ID, NetworkID: e.NetworkID, Method: e.Request.Method, URL: e.Request.URL, Type: e.Type,
-		Headers: map[string]string{}, FrameID: e.FrameID, Redirect: e.Redirected != "",
-		Top:    e.Type == "Document" && e.FrameID == t.frameID,
-		Worker: from.kind == "service_worker",
-	}
-	for name, value := range e.Request.Headers {
-		r.Headers[strings.ToLower(name)] = value
-	}
-	for _, part := range e.Request.Body {
-		r.Body = append(r.Body, part.Bytes[:min(len(part.Bytes), maxBody-len(r.Body))]...)
-	}
-	return r
-}
-
-// response handles a pause after sending: a parked request's, or an answer.
-func (t *tab) response(from *session, e *pauseEvent, did string) {
-	if p := t.paused[e.ID]; p != nil && p.stage == parking {
-		p.stage = parked
-		close(p.parked)
-		p.announce()
-		return
-	}
-	if p := t.paused[e.ID]; p != nil {
-		p.fail()
-		return
-	}
-	if did == "" {
-		from.post("Fetch.continueRequest", args{"requestId": e.ID})
-	}
-	if e.Status/100 != 3 || e.Status == 304 {
-		t.land(e.ID)
-		return
-	}
-	// The next hop lands this one, so that the page does not seem idle between them.
-	time.AfterFunc(hopWait, func() {
-		t.conn.turn.Lock()
-		defer t.conn.turn.Unlock()
-		t.land(e.ID)
-	})
-}
-
-func (t *tab) fly(from *session, id string, r *Request) {
-	if r.Type == "Document" {
-		return
-	}
-	// Chrome says nothing of a fetch that its page gave up, so those pile up.
-	if len(t.flying) >= maxFlying {
-		for old := range t.flying {
-			t.land(old)
-		}
-	}
-	t.flying[id] = flight{from, r.ID, r.NetworkID}
-}
-
-func (t *tab) land(id string) {
-	f, ok := t.flying[id]
-	delete(t.flying, id)
-	if ok && !t.over {
-		t.handler.Answered(f.id)
-	}
-}
-
-// ended hears from the Network domain that a request is over.
-func (t *tab) ended(networkID string) {
-	for id, f := range t.flying {
-		if f.networkID == networkID {
-			t.land(id)
-		}
-	}
-	for _, p := range t.paused {
-		switch {
-		case p.request.NetworkID != networkID:
-		case p.stage == resuming:
-			p.notSent()
-			p.finish(ErrNotSent)
-		default:
-			p.finish(errRequestGone)
-		}
-	}
 }
 
 func (p *paused) shape() string {

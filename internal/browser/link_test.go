@@ -163,7 +163,7 @@ func testStuckTabs(t *testing.T, r *rig, link Link) {
 	check(t, take(t, link, d.key).Release(within(t)))
 
 	d = drive(t, link, w.url("crash.test", "/"))
-	r.join(t, r.targets(t, "crash.test")[0].ID).post("Page.crash", nil)
+	send(t, r.join(t, r.targets(t, "crash.test")[0].ID), "Page.crash", nil)
 	d.await(t, "Inspector.targetCrashed")
 }
 

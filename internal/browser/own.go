@@ -24,7 +24,6 @@ import (
 const (
 	launchWait = 30 * time.Second
 	exitWait   = 5 * time.Second
-	idleLimit  = time.Hour
 	maxLogTail = 600 // bytes of the browser's own words in an error
 )
 

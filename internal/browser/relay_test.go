@@ -24,6 +24,7 @@ func TestExtensionLink(t *testing.T) {
 		{"self-protection", testSelfProtection},
 		{"group and focus", testGroupAndFocus},
 		{"debugger detached", testDetached},
+		{"other extensions' frames", testForeignFrames},
 		{"broker lost", testBrokerLost},
 		{"worker restarted", testWorkerRestarted},
 	}))
@@ -169,6 +170,25 @@ func testDetached(t *testing.T, r *rig, link Link) {
 	if why := next(t, "the loss", d.lost); !errors.Is(why, ErrCanceled) {
 		t.Errorf("lost because %v", why)
 	}
+}
+
+func testForeignFrames(t *testing.T, r *rig, link Link) {
+	w := newWeb(t, map[string]string{"/a.pdf": "%PDF-1.4"})
+	viewer := drive(t, link, w.url("viewer.test", "/a.pdf"))
+	until(t, "Chrome's PDF viewer", func() bool { return len(r.targets(t, "mhjfbmdgcfjbbpaeojofohoefgiehjai")) > 0 })
+	if kind := eval(t, viewer, "document.contentType"); kind != "application/pdf" {
+		t.Errorf("the viewer's tab holds %s", kind)
+	}
+
+	d := driveArmed(t, link, w.url("shop.test", "/"))
+	eval(t, d, `self.ends = [1, 2].map(() => fetch('/commit', {method: 'POST'}).then(() => 'sent', () => 'failed')); 1`)
+	next(t, "one request", d.requests)
+	next(t, "another", d.requests)
+	send(t, d, "Runtime.evaluate", script(`document.dispatchEvent(new Event('frame'))`))
+	if why := next(t, "the loss", d.lost); !errors.Is(why, ErrBarred) {
+		t.Errorf("lost because %v", why)
+	}
+	bothFailed(t, r, w)
 }
 
 // findAgain checks that a link comes back under its id, with its tabs.

@@ -154,7 +154,7 @@ func startLink(t *testing.T, kind Kind) (*rig, Link) {
 	switch kind {
 	case Extension:
 		r.writeExtension(t, credential)
-		r.startChrome(t, "--load-extension="+r.extensionDir())
+		r.startChrome(t, "--load-extension="+r.extensionDir()+","+must(filepath.Abs("testdata/framer")))
 		until(t, "the extension", func() bool { return len(set.Connected()) > 0 })
 	case Attached:
 		r.startChrome(t)
@@ -253,6 +253,8 @@ func newWeb(t *testing.T, pages map[string]string) *web {
 			w.arrived <- arrival{r.Method, string(body), r.Header}
 		case r.URL.Path == "/export":
 			out.Header().Set("Content-Disposition", "attachment; filename="+r.URL.RawQuery)
+		case strings.HasSuffix(r.URL.Path, ".pdf"):
+			out.Header().Set("Content-Type", "application/pdf")
 		case strings.HasSuffix(r.URL.Path, ".js"):
 			out.Header().Set("Content-Type", "text/javascript")
 		case r.URL.Path == "/":

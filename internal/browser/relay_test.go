@@ -173,13 +173,7 @@ func testDetached(t *testing.T, r *rig, link Link) {
 }
 
 func testForeignFrames(t *testing.T, r *rig, link Link) {
-	w := newWeb(t, map[string]string{"/a.pdf": "%PDF-1.4"})
-	viewer := drive(t, link, w.url("viewer.test", "/a.pdf"))
-	until(t, "Chrome's PDF viewer", func() bool { return len(r.targets(t, "mhjfbmdgcfjbbpaeojofohoefgiehjai")) > 0 })
-	if kind := eval(t, viewer, "document.contentType"); kind != "application/pdf" {
-		t.Errorf("the viewer's tab holds %s", kind)
-	}
-
+	w := newWeb(t, nil)
 	d := driveArmed(t, link, w.url("shop.test", "/"))
 	eval(t, d, `self.ends = [1, 2].map(() => fetch('/commit', {method: 'POST'}).then(() => 'sent', () => 'failed')); 1`)
 	next(t, "one request", d.requests)

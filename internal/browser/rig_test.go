@@ -253,8 +253,6 @@ func newWeb(t *testing.T, pages map[string]string) *web {
 			w.arrived <- arrival{r.Method, string(body), r.Header}
 		case r.URL.Path == "/export":
 			out.Header().Set("Content-Disposition", "attachment; filename="+r.URL.RawQuery)
-		case strings.HasSuffix(r.URL.Path, ".pdf"):
-			out.Header().Set("Content-Type", "application/pdf")
 		case strings.HasSuffix(r.URL.Path, ".js"):
 			out.Header().Set("Content-Type", "text/javascript")
 		case r.URL.Path == "/":

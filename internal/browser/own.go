@@ -46,6 +46,17 @@ func (b *own) Open(ctx context.Context) (string, error) {
 	return b.direct.Open(ctx)
 }
 
+// Close leaves a blank tab in place of the last one, with which Chrome would exit.
+func (b *own) Close(ctx context.Context, key string) error {
+	if tabs, _ := b.Tabs(ctx); len(tabs) == 1 && tabs[0].Key == key && !b.info.Headless {
+		if _, err := b.direct.Open(ctx); err != nil {
+			return err
+		}
+		b.opened.Store(false)
+	}
+	return b.direct.Close(ctx, key)
+}
+
 // launch starts the own browser on its profile in the home. It exits when its
 // pipe closes, and so never outlives the broker.
 func launch(o Options) (*own, error) {
@@ -72,8 +83,7 @@ func launch(o Options) (*own, error) {
 
 	ctx, cancel := context.WithTimeout(context.Background(), launchWait)
 	defer cancel()
-	headless := slices.ContainsFunc(flags, func(flag string) bool { return strings.HasPrefix(flag, "--headless") })
-	b.direct, err = connect(ctx, wire, Info{ID: "own-" + rand.Text()[:8], Kind: Own, Name: "tabrein's own browser", Headless: headless})
+	b.direct, err = connect(ctx, wire, Info{ID: "own-" + rand.Text()[:8], Kind: Own, Name: "tabrein's own browser", Headless: isHeadless(flags)})
 	if err != nil {
 		b.reap(time.Second)
 		return nil, explain(filepath.Join(dir, "log.txt"))
@@ -100,16 +110,24 @@ func prepare(dir string, o Options) error {
 func launchFlags(profile string, extra []string) []string {
 	flags := []string{
 		"--remote-debugging-pipe", "--enable-unsafe-extension-debugging", "--user-data-dir=" + profile,
-		"--no-first-run", "--no-default-browser-check", "--hide-crash-restore-bubble", "--window-size=1280,900",
+		"--no-first-run", "--no-default-browser-check", "--hide-crash-restore-bubble",
 	}
 	if runtime.GOOS != "darwin" && runtime.GOOS != "windows" && os.Getenv("DISPLAY")+os.Getenv("WAYLAND_DISPLAY") == "" {
 		flags = append(flags, "--headless", "--disable-gpu")
+	}
+	// With a display this would also size pop-ups and the panel's small window.
+	if isHeadless(slices.Concat(flags, extra)) {
+		flags = append(flags, "--window-size=1280,900")
 	}
 	// Chrome refuses to run as root with its sandbox.
 	if os.Geteuid() == 0 {
 		flags = append(flags, "--no-sandbox")
 	}
 	return append(append(flags, extra...), "about:blank")
+}
+
+func isHeadless(flags []string) bool {
+	return slices.ContainsFunc(flags, func(flag string) bool { return strings.HasPrefix(flag, "--headless") })
 }
 
 func start(cmd *exec.Cmd, logPath string) (_ pipe, closePipe func(), err error) {

@@ -163,7 +163,6 @@ func startLink(t *testing.T, kind Kind) (*rig, Link) {
 		must(set.Default(within(t)))
 		r.profile = filepath.Join(r.options.Dir, "browser", "profile")
 		r.dialTruth(t)
-		r.personOpens(t, "about:blank") // Chrome exits with its last tab.
 	}
 	return r, must(set.Default(within(t)))
 }

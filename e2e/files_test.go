@@ -234,7 +234,7 @@ func TestDownloads(t *testing.T) {
 	rig.Run(t, rig.Trust, []rig.Case{{
 		Name: "become keys of that session alone",
 		HTML: `<a href=/prices>Export</a> <a href=/popped target=_blank>Pop up</a>
-			<button onclick="Object.assign(document.createElement('a'), {download: 'made.csv', href: URL.createObjectURL(new Blob(['item;price\nlamp;12,50']))}).click()">Make</button>`,
+			<button onclick="Object.assign(document.createElement('a'), {download: 'made.csv', href: window.URL.createObjectURL(new Blob(['item;price\nlamp;12,50']))}).click()">Make</button>`,
 		Run: func(t *testing.T, s *rig.Scene) {
 			for _, name := range []string{"prices", "popped", "direct"} {
 				serve(s, name, nil)

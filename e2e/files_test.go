@@ -189,7 +189,7 @@ func TestRead(t *testing.T) {
 		},
 	}, {
 		Name: "Chrome's PDF viewer",
-		HTML: `<a href=/cv.pdf>My CV</a>`,
+		HTML: `<a href=/cv.pdf>My CV</a> <a href=/cv.pdf target=_blank>Beside</a>`,
 		Run: func(t *testing.T, s *rig.Scene) {
 			pdf, err := os.ReadFile(filepath.Join(rig.Root(), "internal", "extract", "testdata", "cv.pdf"))
 			if err != nil {
@@ -202,6 +202,10 @@ func TestRead(t *testing.T) {
 			s.Open("/").Shows("My CV")
 			s.Open("/cv.pdf").Shows("a PDF")
 			s.Open("back").Shows("My CV")
+			s.Click("Beside").Shows("a PDF", "current tab")
+			s.Web.Page("/framed", `<p>Preview<iframe src=/cv.pdf></iframe>`)
+			s.Open("/framed").Shows("Preview")
+			rig.Until(t, "the frame to be shown as a PDF", func() bool { return strings.Contains(s.Look().Text, "navigate to http://shop.test/cv.pdf") })
 		},
 	}})
 }
@@ -229,7 +233,7 @@ func TestDownloads(t *testing.T) {
 			}
 			return strings.Contains(got.Text, "downloaded ")
 		})
-		return got.Matches(`downloaded (.+)`)[1]
+		return got.Matches(`downloaded "(.+)"`)[1]
 	}
 	rig.Run(t, rig.Trust, []rig.Case{{
 		Name: "become keys of that session alone",

@@ -102,6 +102,8 @@ func (a *action) conclude(report Report, err error) (Report, error) {
 	case a == nil || !a.sent:
 	case fault.Is(err, fault.DialogOpen):
 		return Report{Notes: append(a.notes, "a dialog opened: answer it with dialog"), Shown: fault.From(err).Shown}, nil
+	case errors.Is(err, ErrViewer):
+		return report, ErrViewerOpened
 	case errors.Is(err, ErrClosed):
 		return Report{Notes: []string{"the tab closed"}}, nil
 	}

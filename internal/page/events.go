@@ -104,6 +104,7 @@ func (p *Page) navigated(from cdp.Session, frame *proto.Frame) {
 	isTop := frame.ParentID == ""
 	address := addressOf(frame)
 	p.opts.Guard.Loaded(string(frame.ID), address, isTop)
+	p.update(func() { p.hasPDF = frame.MimeType == pdfType || p.hasPDF && !isTop })
 	if !isTop {
 		return
 	}
@@ -235,6 +236,9 @@ func (h handler) Download(d browser.Download) {
 
 func (h handler) Lost(why error) {
 	h.opts.Lost(why)
+	if errors.Is(why, browser.ErrBarred) && h.now().hasPDF {
+		h.end(ErrViewer)
+	}
 	h.end(Lost(why))
 }
 

@@ -88,6 +88,7 @@ type state struct {
 	downloads  map[string]time.Time // when each unfinished one began
 	downloaded time.Time            // when a download last began or ended
 	crashed    bool
+	hasPDF     bool // in the top document or a frame of it
 	lost       error
 }
 

@@ -51,3 +51,15 @@ func (d *document) pdfLines(ctx context.Context, read PDFReader) ([]string, erro
 	text, err := read(ctx, data)
 	return strings.Split(strings.Join(outline.Split(outline.Defang(text)), "\n"), "\n"), err
 }
+
+// Chrome takes a tab from an extension's debugger when the PDF viewer, itself an
+// extension, starts in it. The tab can be attached again at once.
+var (
+	// ErrViewer ends a call that had sent nothing.
+	ErrViewer = fault.New(fault.Interrupted, "Chrome let go of the tab to start its PDF viewer", "Take a snapshot.")
+	// ErrViewerOpened ends an action that had.
+	ErrViewerOpened = fault.New(fault.Interrupted, "that opened a PDF, and Chrome let go of the tab", "Take a snapshot before repeating it.")
+)
+
+// ExpectViewer says that the PDF viewer may still be starting in the tab.
+func (p *Page) ExpectViewer() { p.update(func() { p.hasPDF = true }) }

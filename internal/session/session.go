@@ -31,18 +31,19 @@ type Session struct {
 	document lastDocument
 
 	// The registry's lock guards the rest.
-	name     string
-	tabs     []*Tab
-	current  *Tab
-	popup    *Tab // has joined since the last result
-	notes    []gate.Note
-	calls    int
-	used     time.Time
-	saved    time.Time
-	unsaved  bool
-	reserved int // the highest ref that is stored as used
-	ended    bool
-	expiry   *time.Timer
+	name      string
+	tabs      []*Tab
+	current   *Tab
+	popup     *Tab // has joined since the last result
+	notes     []gate.Note
+	downloads map[string]gate.Note // what was said of each unfinished one
+	calls     int
+	used      time.Time
+	saved     time.Time
+	unsaved   bool
+	reserved  int // the highest ref that is stored as used
+	ended     bool
+	expiry    *time.Timer
 }
 
 // Browsers returns the browsers that the session can reach.
@@ -262,6 +263,6 @@ func (s *Session) inTurn(ctx context.Context, w Where, check func() error, work 
 		}
 		return Result{}, t, err
 	}
-	report, err := work(ctx, p)
+	p, report, err := t.outlastViewer(ctx, s, p, work)
 	return Result{report, t.ID, p.Withhold}, t, err
 }

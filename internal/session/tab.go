@@ -9,9 +9,7 @@ import (
 
 	"tabrein/internal/browser"
 	"tabrein/internal/fault"
-	"tabrein/internal/files"
 	"tabrein/internal/gate"
-	"tabrein/internal/outline"
 	"tabrein/internal/page"
 )
 
@@ -201,19 +199,4 @@ func (t *Tab) adopt(s *Session, link browser.Link, key string) {
 		_, _ = popup.attach(ctx, s) // the next call tries again, and reports why it cannot
 		r.OnChange()
 	}()
-}
-
-func (s *Session) download(d browser.Download) {
-	note := gate.Note{Text: "A download has begun.", Shown: "downloading " + outline.OneLine(d.Name, 200)}
-	if d.Failed {
-		note = gate.Note{Text: "A download failed.", Shown: "not downloaded: " + outline.OneLine(d.Name, 200)}
-	} else if d.Path != "" {
-		key, err := s.Files.Add(d.Path, files.Download)
-		if note = (gate.Note{Text: "A download is ready for read_file.", Shown: "downloaded " + outline.OneLine(key, 300)}); err != nil {
-			note.Text = "A download cannot be read. " + err.Error()
-		}
-	}
-	s.registry.mu.Lock()
-	defer s.registry.mu.Unlock()
-	s.tell(note)
 }

@@ -250,9 +250,7 @@ func TestDownloads(t *testing.T) {
 				func() rig.Result { return s.Click("Pop up") },
 				func() rig.Result { return s.Open("/direct") },
 			} {
-				got := start()
-				t.Log(got.Text)
-				key := awaitKey(t, s, got)
+				key := awaitKey(t, s, start())
 				s.Must("read_file", rig.Args{"key": key}).Shows("| lamp | 12,50 |")
 				other.Fails(fault.NoSuchFile, "read_file", rig.Args{"key": key})
 			}

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 	"time"
 	"unicode"
@@ -117,6 +118,9 @@ func unreadable(cause, next string) error { return fault.New(fault.UnreadableFil
 
 // printable drops what could steer a terminal, and blank lines at both ends.
 func printable(text string) string {
+	if strings.Contains(text, "\x1b[") {
+		text = regexp.MustCompile(`\x1b\[[0-9;]*[a-zA-Z]`).ReplaceAllString(text, "") // a log's colours
+	}
 	text = strings.Map(func(r rune) rune {
 		switch {
 		case r == '\n' || r == '\t':

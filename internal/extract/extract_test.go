@@ -145,7 +145,7 @@ func TestTextKeepsItsMeaning(t *testing.T) {
 		{"a.md", "<p align=center>Logo</p>\n\n# Title\n", ""},
 		{"a.csv", `{"a":1,"id":12345678901234567890}` + "\n" + `{"a":2,"id":1}` + "\n", ""},
 		{"a.json", `["caf\u00e9 \ud83d\ude00", "\\u00e9 \u0022 \u001b"]`, `["café 😀", "\\u00e9 \u0022 \u001b"]`},
-		{"a.log", "\x1b[2Jclear\u009b", "[2Jclear"},
+		{"a.log", "\x1b[2Jclear\u009b", "clear"},
 		{"a.csv", "Stock\n\na,b,c\n1,\"x\ny|z\",3\n4\n", "Stock\n\n| a | b | c |\n|---|---|---|\n| 1 | x<br>y\\|z | 3 |\n| 4 |  |  |"},
 		{"a.csv", "size,n\n5\" disk,2\n", "| size | n |\n|---|---|\n| 5\" disk | 2 |"},
 		{"a.csv", "a,b\n1,\"open\n2,3\n", "(A quotation mark is never closed, so the table is shown as it was written.)\n\na,b\n1,\"open\n2,3"},

@@ -86,7 +86,12 @@ func (h handler) Event(from cdp.Session, method string, params []byte) {
 	case inspector.TargetCrashed.Method:
 		p.update(func() { p.crashed = p.crashed || !p.isFrame(from) })
 	case network.RequestWillBeSent.Method, network.ResponseReceived.Method, network.LoadingFinished.Method, network.LoadingFailed.Method:
-		on(p, params, func(e networkEvent) { p.traffic.note(method, e, p.url) })
+		on(p, params, func(e networkEvent) {
+			// A new document's first requests are reported before the domain is off, and their ends never are.
+			if p.traffic.watched || p.log.on {
+				p.traffic.note(method, e, p.url)
+			}
+		})
 		p.record(from, method, params)
 	}
 }

@@ -145,7 +145,7 @@ func (a *action) awaitTraffic(ctx context.Context, deadline time.Time) {
 	for ctx.Err() == nil {
 		p.mu.Lock()
 		wait := min(p.traffic.patience(), time.Until(deadline))
-		a.requests, a.pending = p.traffic.count, len(p.traffic.open) > 0
+		a.requests, a.pending = p.traffic.count, p.traffic.unfinished()
 		held, changed := p.held > 0, p.changed
 		p.mu.Unlock()
 		if wait <= 0 || held {

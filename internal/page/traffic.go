@@ -2,8 +2,10 @@ package page
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -19,6 +21,9 @@ const (
 	otherSiteWait = 2 * time.Second
 	// Chrome never reports the end of a body that the page does not read.
 	bodyWait = time.Second
+	// A short body comes with its headers, so only the page's reading of it is waited for.
+	shortBody     = 8 << 10
+	shortBodyWait = 50 * time.Millisecond
 	// A path that is asked for more often than this in one action is being polled.
 	repeatsAwaited = 2
 	mostTracked    = 2000
@@ -28,6 +33,7 @@ const (
 type traffic struct {
 	watched  bool                 // the Network domain is on
 	open     map[string]time.Time // requests begun during this action, and how long to wait for each
+	short    map[string]bool      // those that were answered with a short body
 	repeats  map[string]int
 	count    int // how many requests have been worth waiting for
 	deciding int // requests that the guard has yet to decide
@@ -42,8 +48,19 @@ type networkEvent struct {
 		URL string `json:"url"`
 	} `json:"request"`
 	Response struct {
-		MimeType string `json:"mimeType"`
+		MimeType string         `json:"mimeType"`
+		Headers  map[string]any `json:"headers"`
 	} `json:"response"`
+}
+
+func (e networkEvent) isShort() bool {
+	for name, value := range e.Response.Headers {
+		if strings.EqualFold(name, "content-length") {
+			size, err := strconv.Atoi(fmt.Sprint(value))
+			return err == nil && size <= shortBody
+		}
+	}
+	return false
 }
 
 func (t *traffic) note(method string, e networkEvent, pageURL string) {
@@ -54,7 +71,9 @@ func (t *traffic) note(method string, e networkEvent, pageURL string) {
 			t.track("net", e.RequestID, e.Request.URL, pageURL)
 		}
 	case method == network.ResponseReceived.Method && e.Response.MimeType != "text/event-stream":
-		if _, ok := t.open[e.RequestID]; ok {
+		if _, ok := t.open[e.RequestID]; ok && e.isShort() {
+			t.open[e.RequestID], t.short[e.RequestID] = time.Now().Add(shortBodyWait), true
+		} else if ok {
 			t.open[e.RequestID] = time.Now().Add(bodyWait)
 		}
 	default:
@@ -94,10 +113,18 @@ func (t *traffic) restart(ids ...string) {
 	}
 }
 
-func (t *traffic) ended(id string) { delete(t.open, id) }
+func (t *traffic) ended(id string) {
+	delete(t.open, id)
+	delete(t.short, id)
+}
+
+// unfinished reports whether a server has yet to answer in full.
+func (t *traffic) unfinished() bool { return len(t.open) > len(t.short) }
 
 // forget starts an action, which does not wait for what began before it.
-func (t *traffic) forget() { t.open, t.repeats = map[string]time.Time{}, map[string]int{} }
+func (t *traffic) forget() {
+	t.open, t.short, t.repeats = map[string]time.Time{}, map[string]bool{}, map[string]int{}
+}
 
 // patience is how much longer the open requests are worth waiting for.
 func (t *traffic) patience() time.Duration {

@@ -29,7 +29,9 @@ import (
 // it is given a key. It finds every ref in what the tools returned.
 func applicant(address, file string) func(mockmodel.Turn) mockmodel.Reply {
 	return func(turn mockmodel.Turn) mockmodel.Reply {
-		click := func(name string) mockmodel.Reply { return mockmodel.Call("click", mockmodel.Args{"ref": turn.Ref(name)}) }
+		click := func(name string) mockmodel.Reply {
+			return mockmodel.Call("click", mockmodel.Args{"ref": turn.Ref(name)})
+		}
 		moves := []mockmodel.Reply{
 			mockmodel.Call("navigate", mockmodel.Args{"url": address}),
 			mockmodel.Call("fill", mockmodel.Args{"fields": []mockmodel.Args{

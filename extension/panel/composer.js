@@ -40,10 +40,8 @@ function Mentions({ tabs, active, pick }) {
   const keepFocus = (/** @type {Event} */ event) => event.preventDefault();
   return html`<div class="mentions rows" id="mentions" role="listbox" aria-label="Open tabs" onMouseDown=${keepFocus}>
     ${tabs.map(
-      (
-        tab,
-        i,
-      ) => html`<div class="row" id=${`mention-${i}`} role="option" aria-selected=${i === active} onClick=${() => pick(tab)}>
+      (tab, i) => html`<div class="row" id=${`mention-${i}`} role="option" tabindex="-1"
+        aria-selected=${i === active} onClick=${() => pick(tab)}>
         <${Icon} name="tab" />
         <span class="grow"><span class="clip">${tab.title}</span><span class="quiet clip">${tab.host}</span></span>
       </div>`,
@@ -143,7 +141,7 @@ export function Composer({ state }) {
     <div class="box">
       ${chips.length > 0 && html`<ul class="chips" aria-label="Goes with the message">${chips}</ul>`}
       <textarea id="message" ref=${field} aria-label="Message" value=${store.draft} readonly=${Boolean(status)}
-        placeholder="Describe a task. @ adds a tab, Shift+Enter a line." aria-autocomplete="list"
+        placeholder="Describe a task. @ adds a tab, and Shift+Enter a new line." aria-autocomplete="list"
         aria-controls=${listed ? 'mentions' : undefined} aria-activedescendant=${listed ? `mention-${mention.active}` : undefined}
         onInput=${onInput} onKeyDown=${onKeyDown} onPaste=${onPaste} onBlur=${() => setMention(null)} />
       <p class=${status ? 'quiet clip' : 'unseen'} role="status">${status}</p>
@@ -158,7 +156,7 @@ export function Composer({ state }) {
             chat?.running
               ? html`<button class="small" onClick=${() => act('chat.stop', { id: chat.id })}>Interrupt</button>`
               : chat &&
-                html`<button class="small" disabled=${!ready} onClick=${() => submit(true)}>Reply <kbd>${REPLY_KEY}+↵</kbd></button>`
+                html`<button class="small" disabled=${!ready} onClick=${() => submit(true)}>Reply <kbd>${REPLY_KEY} ↵</kbd></button>`
           }
           <button class="small primary" disabled=${!ready} onClick=${() => submit(false)}>New task <kbd>↵</kbd></button>
         </div>

@@ -24,6 +24,9 @@ const LEADS = {
   question: 'has a question',
 };
 
+/** Where the focus goes back to once the queue is empty. @type {HTMLElement | undefined} */
+let origin;
+
 /** The time from which answers count, and whether it has come. It starts again when the page comes into view. */
 function useArming() {
   const from = useRef(Infinity);
@@ -128,11 +131,9 @@ export function PromptCard({ prompt, waiting }) {
   // The focus goes to the text and not to a button, where a key meant for something else would answer.
   useLayoutEffect(() => {
     const before = document.activeElement;
-    const card = body.current?.parentElement;
+    if (before instanceof HTMLElement && before !== document.body) origin = before;
     if (!(before instanceof HTMLTextAreaElement && before.value)) body.current?.focus();
-    return () => {
-      if (before instanceof HTMLElement && card?.contains(document.activeElement)) before.focus();
-    };
+    return () => queueMicrotask(() => document.activeElement === document.body && origin?.focus());
   }, []);
 
   /** @type {Answer} */

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -255,4 +256,28 @@ func (a *action) setStepped(ctx context.Context, f *filling) error {
 		return "", err
 	}
 	return nil
+}
+
+// setCell edits a grid's cell in the editor that a double click opens.
+func (a *action) setCell(ctx context.Context, f *filling) error {
+	if err := a.press(ctx, f.element, Mouse{Count: 2}, nil); err != nil {
+		return err
+	}
+	if err := a.settle(ctx, pace{patience: timerWait}); err != nil {
+		return err
+	}
+	editor, _, err := a.page.focus(ctx)
+	if err != nil {
+		return err
+	}
+	state, err := editor.inspect(ctx)
+	if err != nil || !state.TakesText || state.ReadOnly || editor.doc != f.doc {
+		return cmp.Or[error](err, fault.New(fault.NotEditable, "that cell opens no editor", "Fill a field in it, or click it and type."))
+	}
+	if err := a.replaceText(ctx, editor, state, f.value(), false); err != nil {
+		return err
+	}
+	f.check = func(ctx context.Context) (string, error) { return f.checkText(ctx, f.value(), fieldState{}) }
+	_, err = a.pressKey(ctx, special("Enter"))
+	return err
 }

@@ -65,6 +65,7 @@ var setters = map[string]func(*action, context.Context, *filling) error{
 	"toggle":   (*action).setToggle,
 	"list":     (*action).setList,
 	"combobox": (*action).setCombobox,
+	"cell":     (*action).setCell,
 	"stepped":  (*action).setStepped,
 }
 

@@ -25,6 +25,7 @@ function kindOf(el) {
   if (el instanceof HTMLSelectElement) return 'select';
   if (isStructured(el)) return 'native';
   if (role === 'file') return 'file';
+  if (role === 'gridcell') return 'cell';
   if (role === 'listbox' || role === 'radiogroup') return 'list';
   if (
     role === 'combobox'
@@ -48,7 +49,7 @@ export function plan(id, meaning) {
   confirmMeaning(id, meaning);
   const el = element(id);
   const kind = kindOf(el);
-  const clicked = kind === 'toggle' || kind === 'combobox';
+  const clicked = kind === 'toggle' || kind === 'combobox' || kind === 'cell';
   return { kind, target: describe(id, clicked ? 'click' : '') };
 }
 

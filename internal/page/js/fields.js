@@ -80,7 +80,7 @@ export function heldBy(el) {
     return el.ariaValueText ?? el.ariaValueNow ?? el.textContent ?? '';
   if (!(el instanceof HTMLElement)) return '';
   if (el.isContentEditable) return editedText(el);
-  return el.role === 'combobox' || el.role === 'textbox' ? el.innerText.trim() : '';
+  return el.role === 'combobox' || el.role === 'textbox' || el.role === 'gridcell' ? el.innerText.trim() : '';
 }
 
 /**
@@ -122,7 +122,7 @@ export function checkedState(el) {
  */
 export function conditionOf(el, role, name) {
   const words = [];
-  let value = heldBy(el);
+  let value = role === 'gridcell' ? '' : heldBy(el);
   if (isSecret(el, name)) {
     if (value) words.push('filled');
     value = '';

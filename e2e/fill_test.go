@@ -1,0 +1,93 @@
+package e2e
+
+import (
+	"testing"
+
+	"tabrein/e2e/rig"
+)
+
+func TestFill(t *testing.T) {
+	rig.Run(t, rig.Trust, []rig.Case{{
+		Name: "every native field",
+		HTML: `<form id=f onchange="seen.push(event.target.name)"><input name=a aria-label=Text value=old><textarea name=b aria-label=Lines>old</textarea><input name=c type=number aria-label=Number>
+			<input name=d type=datetime-local aria-label=When><input name=e type=color aria-label=Colour><input name=f type=range step=5 aria-label=Level>
+			<select name=g multiple aria-label=Many><option selected>A<option>B<option>C</select><input name=h type=checkbox aria-label=Box checked>
+			<label><input name=i type=radio value=y hidden>Yes</label><label><input name=i type=radio value=n hidden>No</label><input name=j aria-label=Cleared value=x></form>`,
+		Run: func(_ *testing.T, s *rig.Scene) {
+			s.Fill("Text", "مرحبا 👋", "Lines", "one\r\ntwo", "Number", 12.5, "When", "2027-03-04T14:30", "Colour", "#336699", "Level", 35,
+				"Many", []string{"B", "c"}, "Box", false, "Yes", "No", "Cleared", "").Shows("filled 10 of 10").Lacks("مرحبا")
+			s.Equals(`[...new FormData(f).values()].join('|')`, "مرحبا 👋|one\ntwo|12.5|2027-03-04T14:30|#336699|35|B|C|n|")
+			s.Equals(`seen.join('')`, "abcdefghij")
+		},
+	}, {
+		Name: "what a field refuses is an error that says which were set",
+		HTML: `<input id=a aria-label=Good><input aria-label=Reverts onchange="value = 'Default'"><input aria-label=Digits oninput="value = value.replace(/\D/g, '')">
+			<input type=checkbox aria-label=Stuck onclick="return false"><input type=date aria-label=Day><input type=range max=10 aria-label=Level>
+			<select aria-label=Size><option>Small<option disabled>Large<option>Extra large<option>Extra small</select><button>Send</button><input aria-label=Wipes oninput="a.value = ''">`,
+		Run: func(_ *testing.T, s *rig.Scene) {
+			s.Fill("Reverts", "Mine", "Good", "kept", "Digits", "12ab").Fails("value_mismatch").Shows("Set: e1.", `e2: holds "Default"`, `e3: holds "12"`)
+			s.Fill("Stuck", true).Fails("value_mismatch")
+			s.Fill("Day", "04/03/2027").Fails("invalid_input").Shows("2027-03-04")
+			s.Fill("Level", 11).Fails("value_mismatch").Shows("0 to 10")
+			s.Fill("Size", "Large").Fails("disabled")
+			s.Fill("Size", "Extra").Fails("no_such_option").Shows("Extra large", "Extra small")
+			s.Fill("Send", "x").Fails("not_editable")
+			s.Fill("Good", "one\ntwo").Fails("invalid_input")
+			s.Fill("Good", "first", "Wipes", "second").Fails("value_mismatch").Shows("Not set: e1")
+		},
+	}, {
+		Name: "validation shows beside its field",
+		HTML: `<form><p><input aria-label=Code onblur="why.textContent = value.length < 4 ? 'Too short' : ''"><p id=why><p><input type=email aria-label=Email required><button>Go</button></form>`,
+		Run: func(_ *testing.T, s *rig.Scene) {
+			s.Fill("Code", "ab").Shows(`after textbox "Code"`, "+ Too short")
+			s.Click("Go").Shows(`textbox "Email" e2 required invalid (Please fill`)
+		},
+	}, {
+		Name: "a mask that listens only to keys, and options that an earlier field loads",
+		HTML: `<input id=m aria-label=Date oninput="value = digits" onkeydown="if (/^\d$/.test(event.key)) value = digits += (digits.length == 2 ? '/' : '') + event.key; return false">
+			<select aria-label=Country onchange="fetch('/slow').then(r => r.text()).then(t => town.innerHTML = t)"><option>-<option>Norway</select><select id=town aria-label=Town></select><script>digits = ''</script>`,
+		Run: func(_ *testing.T, s *rig.Scene) {
+			s.Web.Handle("/slow", slowly("<option>Bergen<option>Oslo"))
+			s.Fill("Date", "0327", "Country", "Norway", "Town", "Oslo").Shows(`is now "03/27"`)
+			s.Equals(`[m.value, town.value]`, []string{"03/27", "Oslo"})
+		},
+	}, {
+		Name: "ARIA switches, radios, sliders and list boxes",
+		HTML: `<button role=switch aria-checked=false id=sw onclick="ariaChecked = ariaChecked != 'true'">Alerts</button>
+			<div role=radiogroup aria-label=Plan id=g onclick="for (const r of children) r.ariaChecked = r == event.target"><div role=radio aria-checked=true>Free</div><div role=radio aria-checked=false>Team</div></div>
+			<div role=slider tabindex=0 id=sl aria-label=Volume aria-valuenow=10 onkeydown="ariaValueNow = +ariaValueNow + ({ArrowRight: 5, ArrowLeft: -5}[event.key] ?? 0)">knob</div>
+			<ul role=listbox id=lb aria-label=Toppings aria-multiselectable=true onclick="event.target.ariaSelected = event.target.ariaSelected != 'true'">
+			<li role=option aria-selected=true>Ham<li role=option aria-selected=false>Egg<li role=option aria-selected=false>Kale</ul>`,
+		Run: func(_ *testing.T, s *rig.Scene) {
+			s.Fill("Alerts", true, "Plan", "Team", "Volume", 45, "Toppings", []string{"Egg", "Kale"}).Must()
+			s.Equals(`[sw.ariaChecked, g.lastChild.ariaChecked, sl.ariaValueNow, ...[...lb.children].map(o => o.ariaSelected)].join()`, "true,true,45,false,true,true")
+			s.Fill("Volume", 47).Fails("value_mismatch")
+		},
+	}, {
+		Name: "a virtual list in a portal",
+		Only: rig.Extension,
+		HTML: `<button id=b aria-haspopup=listbox aria-label=Room>None</button><script>b.onclick = () => {
+			const list = document.body.appendChild(document.createElement('div'));
+			list.role = 'listbox'; list.style = 'position:absolute;top:40px;width:200px;height:200px;overflow:auto'; list.innerHTML = '<div style="height:6000px"></div>';
+			(list.onscroll = () => { const first = Math.floor(list.scrollTop / 20); list.firstChild.innerHTML = Array.from({length: Math.min(12, 300 - first)},
+				(_, i) => '<div role=option style="position:absolute;top:' + (first + i) * 20 + 'px">Room ' + (first + i) + '</div>').join('') })();
+			list.onclick = (e) => { seen.push(b.textContent = e.target.textContent); list.remove() } }</script>`,
+		Run: func(_ *testing.T, s *rig.Scene) {
+			s.Fill("Room", "Room 171").Must()
+			s.Equals(`seen`, []string{"Room 171"})
+		},
+	}, {
+		Name: "an application system's dropdown, with no roles and a debounced search",
+		Only: rig.Extension,
+		HTML: `<div><div id=d style="cursor:pointer;width:200px">Select a school</div></div><div id=pop hidden><input id=q><div id=items></div></div><script>
+			d.onclick = () => { pop.hidden = false; q.focus() };
+			q.onkeyup = () => { clearTimeout(window.t); t = setTimeout(async () => items.innerHTML = (await (await fetch('/slow')).json())
+				.filter(s => s.includes(q.value)).map(s => '<div>' + s.replace(q.value, '<b>$&</b>') + '</div>').join(''), 250) };
+			items.onclick = (e) => { seen.push(d.textContent = e.target.closest('div').textContent); pop.hidden = true }</script>`,
+		Run: func(_ *testing.T, s *rig.Scene) {
+			s.Web.Handle("/slow", slowly(`["York St John", "York", "New York"]`))
+			s.Fill("Select a school", "York").Must()
+			s.Equals(`seen`, []string{"York"})
+		},
+	}})
+}

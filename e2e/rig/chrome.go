@@ -49,6 +49,8 @@ func (c *Chrome) flags() []string {
 		"--headless", "--remote-debugging-port=0", "--window-size=1280,800", "--no-first-run", "--no-proxy-server",
 		"--disable-gpu", "--disable-quic", "--disable-sync", "--disable-background-networking", "--disable-component-update",
 		"--password-store=basic", "--use-mock-keychain",
+		// Drawing an address bar that nobody sees is two thirds of the cost of a start.
+		"--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,OptimizationGuideOnDeviceModel",
 		"--unsafely-treat-insecure-origin-as-secure=http://secure.test",
 		"--host-resolver-rules=MAP *.test " + c.p.Web.Loopback() + ", MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1",
 	}

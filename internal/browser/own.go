@@ -113,7 +113,8 @@ func launchFlags(profile string, extra []string) []string {
 		"--no-first-run", "--no-default-browser-check", "--hide-crash-restore-bubble",
 	}
 	if runtime.GOOS != "darwin" && runtime.GOOS != "windows" && os.Getenv("DISPLAY")+os.Getenv("WAYLAND_DISPLAY") == "" {
-		flags = append(flags, "--headless", "--disable-gpu")
+		// Drawing an address bar that nobody sees is most of the cost of a start.
+		flags = append(flags, "--headless", "--disable-gpu", "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI")
 	}
 	// With a display this would also size pop-ups and the panel's small window.
 	if isHeadless(slices.Concat(flags, extra)) {

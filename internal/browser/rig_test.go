@@ -31,6 +31,7 @@ var (
 	offline    = []string{
 		"--headless", "--disable-gpu", "--remote-debugging-port=0", "--no-proxy-server", "--disable-background-networking",
 		"--disable-component-update", "--disable-sync",
+		"--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,OptimizationGuideOnDeviceModel",
 		"--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
 	}
 )

@@ -143,6 +143,18 @@ func TestBrokerKeepsOrder(t *testing.T) {
 	s.CLI("status").Lacks("shop.test")
 }
 
+func TestBrokerEndsTheSessionOfAKilledClient(t *testing.T) {
+	p := rig.Setup(t, rig.Options{})
+	cmd := p.Command(context.Background(), "mcp")
+	agent := p.ConnectCommand(cmd)
+	rig.Until(t, "its launch to start a broker", func() bool { return !p.CLI("status").IsError })
+	agent.Must("help", rig.Args{"topic": "forms"}).Shows("# Forms")
+	agent.Fails("invalid_input", "help", rig.Args{"topic": "knitting"})
+	p.CLI("status").Shows("stdio:")
+	_ = cmd.Process.Kill()
+	rig.Until(t, "the session to end", func() bool { return len(p.Status().Sessions) == 0 })
+}
+
 func TestBrokerRestart(t *testing.T) {
 	s := rig.Private(t, rig.Options{Mode: rig.Trust, NoPanel: true})
 	s.Web.Page("/", `<input aria-label=Draft><a href=/slow>Next</a>`)
@@ -206,7 +218,8 @@ func TestBrokerForwarded(t *testing.T) {
 func TestBrokerInstalled(t *testing.T) {
 	const later = "99.0.0"
 	bin := t.TempDir()
-	install := exec.Command("go", "install", "-ldflags=-s -w -X tabrein/internal/version.Number="+later, "./cmd/tabrein")
+	// With the rig's own flags, only the link is left to do.
+	install := exec.Command("go", "install", fmt.Sprintf("-race=%t", rig.Racing()), "-ldflags=-s -w -X tabrein/internal/version.Number="+later, "./cmd/tabrein")
 	install.Dir, install.Env = rig.Root(), append(os.Environ(), "GOBIN="+bin)
 	if out, err := install.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)

@@ -40,7 +40,7 @@ var build = sync.OnceValues(func() (path string, err error) {
 	if runtime.GOOS == "windows" {
 		path += ".exe"
 	}
-	cmd := exec.Command("go", "build", fmt.Sprintf("-race=%t", racing()), "-o", path, "./cmd/tabrein")
+	cmd := exec.Command("go", "build", fmt.Sprintf("-race=%t", Racing()), "-o", path, "./cmd/tabrein")
 	cmd.Dir = Root()
 	if out, err := cmd.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("%w\n%s", err, out)
@@ -48,7 +48,8 @@ var build = sync.OnceValues(func() (path string, err error) {
 	return path, nil
 })
 
-func racing() bool {
+// Racing reports whether the tests run under the race detector, as the binary then does.
+func Racing() bool {
 	info, ok := debug.ReadBuildInfo()
 	return ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
 }

@@ -10,8 +10,8 @@ import (
 	"tabrein/internal/practice"
 )
 
-// routes is everything that the port offers. None of it answers a prompt or
-// changes the mode: only the extension's sealed channel carries those.
+// routes is everything that the port offers. No token is enough to answer a
+// prompt or change the mode: that takes the pairing credential (see [RunProof]).
 func (b *broker) routes() http.Handler {
 	mux := http.NewServeMux()
 	mux.Handle("/mcp", noForeignOrigin(b.mcpHandler()))

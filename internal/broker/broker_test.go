@@ -165,6 +165,15 @@ func TestClientToken(t *testing.T) {
 	}
 }
 
+func TestOwnersTokenLeadsToNoPrompt(t *testing.T) {
+	f := newFixture(t)
+	for _, op := range []string{client.OpPair, client.OpConfirmPair, OpRun, OpAnswer} {
+		if err := f.client(f.token).Do(t.Context(), op, nil, nil, nil); !fault.Is(err, fault.Denied) {
+			t.Errorf("%s gave %v", op, err)
+		}
+	}
+}
+
 func TestRunToken(t *testing.T) {
 	f := newFixture(t)
 	url, token, revoke, err := host{f.broker}.Admit("chat:1", "Codex")

@@ -9,13 +9,14 @@ import (
 
 	"tabrein/internal/broker/client"
 	"tabrein/internal/fault"
+	"tabrein/internal/home"
 	"tabrein/internal/session"
 	"tabrein/internal/tools"
 	"tabrein/internal/version"
 )
 
-// operations is what a command can ask of the broker. All but call and end
-// need the owner's token. The context ends if the command cancels or goes away.
+// operations is what a command can ask of the broker. [broker.mayUse] says
+// who may. The context ends if the command cancels or goes away.
 var operations = map[string]func(*broker, context.Context, *request) (any, error){
 	client.OpCall:   (*broker).opCall,
 	client.OpEnd:    (*broker).opEnd,
@@ -27,6 +28,17 @@ var operations = map[string]func(*broker, context.Context, *request) (any, error
 	client.OpConfirmPair: (*broker).opConfirmPair,
 	OpRun:                (*broker).opRun,
 	OpAnswer:             (*broker).opAnswer,
+}
+
+func (b *broker) mayUse(op string, r *request) bool {
+	switch op {
+	case client.OpCall, client.OpEnd:
+		return true
+	case client.OpStatus, client.OpStop, client.OpRetire:
+		return r.caller.owner
+	}
+	residence := client.Residence(b.dir)
+	return r.caller.owner && residence != "" && home.Digest(residence) == home.Digest(r.peer.login.Residence)
 }
 
 // A request is one use of an operation.

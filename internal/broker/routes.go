@@ -11,7 +11,7 @@ import (
 )
 
 // routes is everything that the port offers. No token is enough to answer a
-// prompt or change the mode: that takes the pairing credential (see [RunProof]).
+// prompt or change the mode: that takes the pairing credential (see [client.Residence]).
 func (b *broker) routes() http.Handler {
 	mux := http.NewServeMux()
 	mux.Handle("/mcp", noForeignOrigin(b.mcpHandler()))

@@ -2,7 +2,6 @@ package broker
 
 import (
 	"context"
-	"crypto/subtle"
 	"os"
 	"path/filepath"
 
@@ -10,7 +9,6 @@ import (
 	"tabrein/internal/chat"
 	"tabrein/internal/fault"
 	"tabrein/internal/gate"
-	"tabrein/internal/home"
 )
 
 // The operations of `tabrein run`.
@@ -27,7 +25,6 @@ type Run struct {
 	Files []string `json:"files"` // absolute paths
 	Env   []string `json:"env"`   // for the agent; never stored
 	Asks  bool     `json:"asks"`  // the terminal takes this run's prompts
-	Proof string   `json:"proof"` // from RunProof
 }
 
 // A RunEvent has one of its fields set.
@@ -43,25 +40,10 @@ type RunAnswer struct {
 	Reply  gate.Reply `json:"reply"`
 }
 
-// RunProof shows that its holder can read the home. A run names files, sets a
-// program's environment and answers prompts; the token alone must not be
-// enough for that, since people give it to MCP clients.
-func RunProof(dir home.Dir) (string, error) {
-	credential, err := dir.Credential()
-	return home.Digest("run " + string(credential)), err
-}
-
 func (b *broker) opRun(ctx context.Context, r *request) (any, error) {
 	var run Run
 	if err := r.decode(&run); err != nil {
 		return nil, err
-	}
-	proof, err := RunProof(b.dir)
-	if err != nil {
-		return nil, err
-	}
-	if subtle.ConstantTimeCompare([]byte(proof), []byte(run.Proof)) != 1 {
-		return nil, fault.New(fault.Denied, "only the broker's own user can start an agent", "Run the command on the broker's own machine.")
 	}
 	id, err := b.chats.New(run.Agent, run.Model)
 	if err != nil {

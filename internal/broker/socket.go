@@ -132,8 +132,8 @@ func (b *broker) operate(ctx context.Context, name string, r *request) (any, err
 	case op == nil:
 		return nil, fault.New(fault.InvalidInput, fmt.Sprintf("the running broker (%s) cannot do %q", version.Number, name),
 			"Run `tabrein stop`, then try again.")
-	case !r.caller.owner && name != client.OpCall && name != client.OpEnd:
-		return nil, fault.New(fault.Denied, "this token is only for tools", "Run the command on the broker's own machine.")
+	case !b.mayUse(name, r):
+		return nil, fault.New(fault.Denied, "a token is not enough for that", "Run the command on the broker's own machine, as its user.")
 	}
 	return op(b, ctx, r)
 }

@@ -65,9 +65,6 @@ func runTask(cmd *cobra.Command, run broker.Run) error {
 	if err := view.broker.Start(ctx); err != nil {
 		return err
 	}
-	if run.Proof, err = broker.RunProof(dir); err != nil {
-		return err
-	}
 	run.Env = os.Environ()
 	if run.Asks = term.IsTerminal(int(os.Stdin.Fd())) && term.IsTerminal(int(os.Stderr.Fd())); run.Asks {
 		// Reading starts at the first prompt: until then the task can run as a

@@ -171,7 +171,7 @@ func (c *Client) connect(ctx context.Context, start bool) error {
 	if c.conn != nil {
 		return nil
 	}
-	c.conn, err = dial(ctx, c.url+Path, c.token, 0)
+	c.conn, err = dial(ctx, c.url+Path, Login{Token: c.token, Forwarded: true}, 0)
 	switch {
 	case errors.Is(err, errUnproven):
 		return fault.New(fault.NoBroker, "what answers at "+c.url+" does not know this token",

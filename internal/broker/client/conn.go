@@ -50,9 +50,9 @@ type exchange struct {
 	end     chan Reply
 }
 
-// dial connects to the broker at url. A port of 0 means that it is forwarded,
-// and so differs from the broker's own.
-func dial(ctx context.Context, url, token string, port int) (*conn, error) {
+// dial connects to the broker at url. It must be listening on port, unless the
+// login is forwarded.
+func dial(ctx context.Context, url string, login Login, port int) (*conn, error) {
 	ctx, cancel := context.WithTimeout(ctx, handshakeLimit)
 	defer cancel()
 	// A container knows the machine by another name, which the broker would refuse.
@@ -60,7 +60,7 @@ func dial(ctx context.Context, url, token string, port int) (*conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	version, err := handshake(ctx, socket, token, port)
+	version, err := handshake(ctx, socket, login, port)
 	if err != nil {
 		_ = socket.CloseNow()
 		return nil, err
@@ -71,8 +71,8 @@ func dial(ctx context.Context, url, token string, port int) (*conn, error) {
 	return c, nil
 }
 
-func handshake(ctx context.Context, socket *websocket.Conn, token string, port int) (version string, err error) {
-	digest, nonce := home.Digest(token), rand.Text()
+func handshake(ctx context.Context, socket *websocket.Conn, login Login, port int) (version string, err error) {
+	digest, nonce := home.Digest(login.Token), rand.Text()
 	if err := wsjson.Write(ctx, socket, Challenge{Hint(digest), nonce}); err != nil {
 		return "", err
 	}
@@ -80,10 +80,10 @@ func handshake(ctx context.Context, socket *websocket.Conn, token string, port i
 	if err := wsjson.Read(ctx, socket, &proof); err != nil {
 		return "", err
 	}
-	if !hmac.Equal([]byte(proof.MAC), []byte(proof.Sign(digest, nonce))) || port != 0 && proof.Port != port {
+	if !hmac.Equal([]byte(proof.MAC), []byte(proof.Sign(digest, nonce))) || !login.Forwarded && proof.Port != port {
 		return "", errUnproven
 	}
-	return proof.Version, wsjson.Write(ctx, socket, Login{Token: token, Forwarded: port == 0})
+	return proof.Version, wsjson.Write(ctx, socket, login)
 }
 
 func (c *conn) read() {

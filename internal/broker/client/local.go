@@ -62,7 +62,7 @@ func dialLocal(ctx context.Context, dir home.Dir) *conn {
 	if !found {
 		return nil
 	}
-	c, _ := dial(ctx, fmt.Sprintf("http://127.0.0.1:%d%s", r.Port, Path), token, r.Port)
+	c, _ := dial(ctx, fmt.Sprintf("http://127.0.0.1:%d%s", r.Port, Path), Login{Token: token, Residence: Residence(dir)}, r.Port)
 	return c
 }
 

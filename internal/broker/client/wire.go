@@ -52,7 +52,19 @@ func (p Proof) Sign(digest, nonce string) string {
 type Login struct {
 	Token string `json:"token"`
 	// Forwarded means that the connection may drop while the client lives.
-	Forwarded bool `json:"forwarded,omitempty"`
+	Forwarded bool   `json:"forwarded,omitempty"`
+	Residence string `json:"residence,omitempty"`
+}
+
+// Residence shows that its holder can read the home; it is "" for one who
+// cannot. Running an agent or pairing an extension leads to answering prompts,
+// and the token must not be enough for that, since people give it to MCP clients.
+func Residence(dir home.Dir) string {
+	credential, err := dir.Credential()
+	if err != nil {
+		return ""
+	}
+	return home.Digest("residence " + string(credential))
 }
 
 // A Request starts an operation, or cancels the one with its ID.

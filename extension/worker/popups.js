@@ -17,12 +17,14 @@ const OPENER_MS = 50;
 /** How long an attach waits to learn whether the rule stopped the pop-up's first request. */
 const OUTCOME_MS = 200;
 /** How long after its birth a tab's failure may still be the rule's doing. */
-const YOUNG_MS = 10_000;
+const YOUNG_MS = 30_000;
 
 /** @type {Set<number>} */
 const armed = new Set();
-/** Tabs that the rule applies to, with the controlled tab that opened them. @type {Map<number, number | 'new'>} */
-const unknown = new Map();
+/** Tabs that the rule spares. A query would also list a pop-up whose events have not come yet. @type {Set<number>} */
+const known = new Set();
+/** Pop-ups that are not controlled yet, and their openers. @type {Map<number, number>} */
+const openers = new Map();
 /** Tabs born under the rule, and whether it stopped them. @type {Map<number, PromiseWithResolvers<boolean>>} */
 const outcomes = new Map();
 /** Each window's active tab, and the one before. @type {Map<number, (number | undefined)[]>} */
@@ -40,7 +42,6 @@ export function writeRule() {
     /** @type {chrome.declarativeNetRequest.Rule[]} */
     const addRules = [];
     if (hosts.size > 0) {
-      const known = (await chrome.tabs.query({})).flatMap(({ id }) => (id && !unknown.has(id) ? [id] : []));
       addRules.push({
         id: RULE,
         action: { type: 'block' },
@@ -68,14 +69,15 @@ export async function arm(tabId, on) {
 
 /** Forgets a tab that is no longer controlled. Its pop-ups that nobody took are the person's. @param {number} tabId */
 export function forget(tabId) {
-  for (const [popup, opener] of unknown) if (opener === tabId) unknown.delete(popup);
+  for (const [popup, opener] of openers) if (opener === tabId && openers.delete(popup)) known.add(popup);
   if (armed.delete(tabId) || armed.size > 0) writeRule();
 }
 
 /** Lifts the rule from a tab whose requests the debugger now pauses. @param {number} tabId */
 export async function guarded(tabId) {
-  if (!unknown.delete(tabId)) return;
-  await writeRule();
+  if (!openers.delete(tabId)) return;
+  known.add(tabId);
+  if (armed.size > 0) await writeRule();
   const resent = outcomes.get(tabId)?.promise.then((stopped) => (stopped ? resend(tabId) : undefined));
   await Promise.race([resent, new Promise((resolve) => setTimeout(resolve, OUTCOME_MS))]);
 }
@@ -85,22 +87,25 @@ function resend(tabId) {
   return chrome.debugger.sendCommand({ tabId }, 'Page.reload').catch(() => {});
 }
 
-/** @param {number} tabId */
-function born(tabId) {
-  if (armed.size === 0 || outcomes.has(tabId)) return;
-  unknown.set(tabId, 'new');
+/** Spares a new tab from the rule, unless it turns out to be an agent's pop-up. @param {number} tabId */
+async function born(tabId) {
+  if (armed.size === 0) {
+    if (!openers.has(tabId)) known.add(tabId);
+    return;
+  }
   const outcome = Promise.withResolvers();
   outcomes.set(tabId, outcome);
   setTimeout(() => outcomes.delete(tabId), YOUNG_MS);
-  setTimeout(async () => {
-    if (unknown.get(tabId) !== 'new') return;
-    unknown.delete(tabId);
-    await writeRule();
-    if (!(await outcome.promise) || controls(tabId)) return;
-    await chrome.debugger.attach({ tabId }, '1.3');
-    await resend(tabId);
-    await chrome.debugger.detach({ tabId });
-  }, OPENER_MS);
+  // Once the browser has answered a question, it has also sent all its news of this tab.
+  await chrome.tabs.get(tabId);
+  await new Promise((resolve) => setTimeout(resolve, OPENER_MS));
+  if (openers.has(tabId) || known.has(tabId)) return;
+  known.add(tabId);
+  await writeRule();
+  if (!(await outcome.promise) || tabs.isOurs(tabId) || controls(tabId)) return;
+  await chrome.debugger.attach({ tabId }, '1.3');
+  await resend(tabId);
+  await chrome.debugger.detach({ tabId });
 }
 
 /** Puts back what the person was looking at, unless that was the opener. @param {number} tabId @param {number} opener */
@@ -119,14 +124,21 @@ async function keepFocus(tabId, opener) {
 
 /** Starts to listen. The store build may do so only once the person has granted its permissions. */
 export async function watch() {
-  chrome.tabs.onCreated.addListener(({ id }) => id && born(id));
-  chrome.tabs.onRemoved.addListener((tabId) => unknown.delete(tabId));
-  chrome.tabs.onReplaced.addListener(() => armed.size > 0 && writeRule());
+  chrome.tabs.onCreated.addListener(({ id }) => id && born(id).catch(() => {})); // It may close meanwhile.
+  chrome.tabs.onRemoved.addListener((tabId) => {
+    known.delete(tabId);
+    openers.delete(tabId);
+  });
+  chrome.tabs.onReplaced.addListener((added, removed) => {
+    known.delete(removed);
+    known.add(added);
+    if (armed.size > 0) writeRule();
+  });
   // Unlike a tab's openerTabId, this names the true source, also with rel=noopener and in a new window.
   chrome.webNavigation.onCreatedNavigationTarget.addListener(({ sourceTabId, tabId, url }) => {
     if (!controls(sourceTabId)) return;
-    born(tabId);
-    if (unknown.has(tabId)) unknown.set(tabId, sourceTabId);
+    openers.set(tabId, sourceTabId);
+    if (known.delete(tabId) && armed.size > 0) writeRule();
     tabs.adopt(tabId);
     downloads.expect(sourceTabId, url);
     notify({ method: 'Tabrein.popup', sessionId: String(sourceTabId), params: { key: String(tabId) } });
@@ -146,6 +158,9 @@ export async function watch() {
   chrome.windows.onFocusChanged.addListener((windowId) => {
     focused = [windowId, focused[0]];
   });
-  for (const { windowId, id } of await chrome.tabs.query({ active: true })) active.set(windowId, [id]);
+  for (const tab of await chrome.tabs.query({})) {
+    if (tab.id) known.add(tab.id);
+    if (tab.active) active.set(tab.windowId, [tab.id]);
+  }
   focused = (await chrome.windows.getAll()).filter((window) => window.focused).map(({ id }) => id);
 }

@@ -61,5 +61,8 @@ var (
 	ErrViewerOpened = fault.New(fault.Interrupted, "that opened a PDF, and Chrome let go of the tab", "Take a snapshot before repeating it.")
 )
 
+// HasPDF reports whether the top document or a frame of it is a PDF.
+func (p *Page) HasPDF() bool { return p.now().hasPDF }
+
 // ExpectViewer says that the PDF viewer may still be starting in the tab.
 func (p *Page) ExpectViewer() { p.update(func() { p.hasPDF = true }) }

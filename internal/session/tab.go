@@ -66,6 +66,9 @@ func (t *Tab) attach(ctx context.Context, s *Session) (*page.Page, error) {
 		Lost: func(why error) {
 			r.mu.Lock()
 			lost = why
+			if t.control == c && errors.Is(why, browser.ErrBarred) {
+				t.regain(s, c.page)
+			}
 			t.lose(c, why)
 			r.mu.Unlock()
 			go r.OnChange()

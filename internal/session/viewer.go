@@ -47,3 +47,32 @@ func (t *Tab) outlastViewer(ctx context.Context, s *Session, p *page.Page, work 
 	}
 	return p, report, err
 }
+
+// regain takes back a tab that Chrome let go of, without waiting for a call,
+// so that the requests of a page that showed a PDF pass the gate again. It
+// needs the lock.
+func (t *Tab) regain(s *Session, lost *page.Page) {
+	turn, err := t.queue.join()
+	if err != nil {
+		return // the calls that wait will do it
+	}
+	go func() {
+		defer turn.leave()
+		ctx, cancel := context.WithTimeout(context.Background(), viewerAttempts*viewerPause+releaseLimit)
+		defer cancel()
+		// Anything else that bars a tab stays, and calls would queue behind the attempts.
+		if !lost.HasPDF() || turn.wait(ctx) != nil {
+			return
+		}
+		for range viewerAttempts {
+			time.Sleep(viewerPause)
+			p, err := t.attach(ctx, s)
+			if err == nil {
+				p.ExpectViewer()
+			}
+			if !fault.Is(err, fault.Blocked) {
+				return
+			}
+		}
+	}()
+}

@@ -1,0 +1,21 @@
+package e2e
+
+import (
+	"testing"
+
+	"tabrein/e2e/rig"
+)
+
+// Chrome detaches the extension's debugger when its PDF viewer starts, here while no call is under way.
+func TestTabIsGuardedAgainAfterAPDF(t *testing.T) {
+	s := rig.Shared(t, rig.Extension, rig.Normal)
+	s.Web.Page("/", `<p>Invoices`)
+	s.Web.Raw("/a.pdf", "application/pdf", "%PDF-1.4")
+	s.Open("/").Must()
+	// Focus emulation makes a controlled background tab visible, so the page can tell when control ends and resumes.
+	s.Truth(`self.states = []; document.onvisibilitychange = () => states.push(document.visibilityState);
+		void document.body.insertAdjacentHTML('beforeend', '<iframe src=/a.pdf></iframe>')`)
+	s.Await(`states.includes('hidden') && states.at(-1) == 'visible'`)
+	s.Equals(`fetch('/commit', {method: 'DELETE'}).then(() => 'sent', () => 'refused')`, "refused")
+	s.Web.Expect("/commit", 0)
+}

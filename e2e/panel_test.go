@@ -162,7 +162,7 @@ func panelQuestions(_ *testing.T, s panelScene) {
 
 func panelModes(t *testing.T, s panelScene) {
 	s.panel.Click("Settings")
-	s.panel.Click("Watch")
+	s.panel.Click("Watch\nAsks") // The word alone would be the header's menu.
 	s.panel.Click("Trust")
 	s.panel.Sees("Trust mode until")
 	s.panel.badge("!")
@@ -252,16 +252,31 @@ func panelWarning(_ *testing.T, s panelScene) {
 	s.Web.Page("/outbox", `<title>Outbox</title><button onclick="
 		(function post() { fetch('/send', { method: 'POST', body: 'to=bob' }).catch(() => setTimeout(post, 100, seen.push(1))) })()
 	">Go</button>`)
-	result := s.Start("click", rig.Args{"ref": s.Open("/outbox").Ref("Go")})
-	s.panel.Click("Deny")
-	result().Fails("denied")
-	s.Await(`seen.length > 3`)
+	deny := func() {
+		result := s.Start("click", rig.Args{"ref": s.Open("/outbox").Ref("Go")})
+		s.panel.Click("Deny")
+		result().Fails("denied")
+		s.Await(`seen.length > 3`)
+	}
+	deny()
 	s.panel.Click("Take back Outbox")
 	s.panel.Sees("keeps trying to send something that was denied")
 	s.panel.audit("take-back-warning")
 	s.Web.Expect("/send", 0)
 	s.panel.Click("Take it anyway")
 	s.Web.Await("/send", 1)
+
+	// The same when a session ends, which the person did not ask for.
+	s.Chrome.CloseTabs()
+	s.Agent.Close()
+	s.Agent = s.NewAgent()
+	deny()
+	s.Agent.Close()
+	s.panel.Sees("about to let go of its tab")
+	s.panel.audit("release-warning")
+	s.Web.Expect("/send", 1)
+	s.panel.Click("OK")
+	s.Web.Await("/send", 2)
 }
 
 func panelActivity(_ *testing.T, s panelScene) {

@@ -121,6 +121,7 @@ function Choices({ prompt, answer, armed, tab }) {
 export function PromptCard({ prompt, waiting }) {
   const { from, armed } = useArming();
   const body = useRef(/** @type {HTMLElement | null} */ (null));
+  const answering = useRef(false);
   const handover = prompt.kind === 'handover';
   const tabs = useTabs(handover);
   const [chosen, choose] = useState(0);
@@ -139,8 +140,11 @@ export function PromptCard({ prompt, waiting }) {
   /** @type {Answer} */
   const answer = (reply) => (event) => {
     event.preventDefault();
-    if (!event.isTrusted || event.timeStamp < from.current) return;
-    act(reply.tab ? 'tab.answer' : 'answer', { id: prompt.id, ...reply });
+    if (!event.isTrusted || event.timeStamp < from.current || answering.current) return;
+    answering.current = true;
+    act(reply.tab ? 'tab.answer' : 'answer', { id: prompt.id, ...reply }).then(() => {
+      answering.current = false;
+    });
   };
   /** @param {KeyboardEvent} event */
   const onKeyDown = (event) => {

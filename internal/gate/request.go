@@ -78,8 +78,12 @@ func (t *Tab) Request(ctx context.Context, r *browser.Request, p browser.Paused)
 	answering, cancel := detached(ctx)
 	defer cancel()
 	if err != nil {
+		// The call can end as soon as the request does, and must know why by then.
+		t.report(h, err)
 		_ = p.Refuse(answering) // it fails only if the request is already gone
-	} else if err = p.Allow(answering); errors.Is(err, browser.ErrNotSent) {
+		return false
+	}
+	if err = p.Allow(answering); errors.Is(err, browser.ErrNotSent) {
 		err = errNotSent
 	} else if err != nil && h.turn != nil {
 		err = fault.New(fault.Interrupted, "the request was allowed, but control of it was lost, so it may or may not have been sent", "Take a snapshot before repeating it.")

@@ -19,7 +19,7 @@ func TestCommand(t *testing.T) {
 		}},
 		{OnLink, false, []string{
 			"", "Next", "Submit", "Order history", "Payments", "Sent", "Deleted items", "How to delete", "Where to buy", "Best Buy", "Post office", "Books", "Sender",
-			"Delete files from the command line", "Why we send fewer letters now", "Purchase history", "Bestellungen", "Éléments supprimés", "Commander Keen",
+			"Delete files from the command line", "Why we send fewer letters now", "Purchase history", "Bestellungen", "Éléments supprimés", "Commander Keen", "Donate",
 			"送信済み", "購入履歴", "削除されたメッセージの探し方を説明します", "已发送", "支付方式", "구매 내역", "Отправленные",
 		}},
 		{OnButton, true, []string{"Submit application", "Confirm", "Review and send", "Agree & pay €30", "Jetzt kaufen", "Place your order", "Post", "提交", "Move to trash"}},

@@ -58,7 +58,7 @@ func (e *Effect) search(signs int) bool {
 	if e.Changes() || e.body.opaque || len(e.graphQL.operations) > 0 || e.request.Type == "Ping" {
 		return false
 	}
-	keyed, plain := false, true
+	keyed, plain, preview := false, true, false
 	for _, p := range e.Params {
 		key := words(p.Key)
 		if secretKey(p.Key) == password || statement.MatchString(p.Value) || (changing(key) && !searchKeys.any(key) && !slices.Equal(key, []string{"submit"})) {
@@ -66,11 +66,12 @@ func (e *Effect) search(signs int) bool {
 		}
 		sought := searchKeys.any(key) || (signs > 0 && typedKeys.any(key) && searchWords.any(e.named()))
 		keyed = keyed || sought
+		preview = preview || slices.Contains(key, "preview")
 		plain = plain && (sought || len(key) == 0 || pagingKeys.any(key) || operation(p) != "")
 	}
 	endpoint := e.endpoint()
 	switch {
-	case signs > 1, e.asksToRead():
+	case signs > 1, signs > 0 && preview, e.asksToRead():
 		return true
 	case searchWords.any(endpoint):
 		return signs > 0 || keyed || plain

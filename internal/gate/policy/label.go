@@ -117,7 +117,7 @@ func Command(label string, at Place) bool {
 	})
 }
 
-// SearchLabel reports whether a label is the word for searching or filtering.
+// SearchLabel reports whether a label is the word for searching, filtering or previewing.
 func SearchLabel(label string) bool {
 	if len(label) > maxLabelBytes {
 		return false

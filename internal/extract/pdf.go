@@ -20,7 +20,8 @@ import (
 )
 
 const (
-	maxPages = 2000
+	maxPages     = 2000
+	maxPageWords = 50_000
 	// Up to here, interpreting the engine is quicker than compiling it first.
 	shortPages = 4
 	shortBytes = 512 << 10
@@ -97,7 +98,7 @@ func pdfText(ctx context.Context, engine pdfium.Pdfium, data []byte, limit int) 
 	case withText > 0:
 		return d.result()
 	case damaged > 0 || count.PageCount == 0:
-		return Result{}, errDamaged
+		return Result{}, unreadable("the PDF is damaged, or too complex to read within the limits", "Download it again, or print it to a new PDF.")
 	}
 	return Result{}, unreadable("the PDF has no text, and is probably a scan", "Run text recognition (OCR) on it, or use its pages as images.")
 }
@@ -164,7 +165,9 @@ func (p pdfPage) words() (words []piece, _ error) {
 				w.apart = err == nil && space.IsGenerated
 			}
 		}
-		words, start = append(words, w), end
+		if words, start = append(words, w), end; len(words) > maxPageWords {
+			return nil, errLong
+		}
 	}
 	return words, nil
 }

@@ -16,7 +16,7 @@ import (
 )
 
 // maxEngineMemory is what PDFium may use for one document.
-const maxEngineMemory = 512 << 20
+const maxEngineMemory = 256 << 20
 
 // engineTurn lets one engine exist at a time.
 var engineTurn = make(chan struct{}, 1)

@@ -142,11 +142,12 @@ func (p *piece) wrap(next piece) {
 // tableAt returns the longest table that starts at the first row, or nil. Each
 // cell of a row must have a column to itself, so no text changes its order.
 func tableAt(rows [][]piece) (table [][]string) {
+	const maxRows, maxColumns = 200, 60
 	var columns []piece
 	n := 0
-	for ; n < len(rows) && len(rows[n]) > 1; n++ {
+	for ; n < min(len(rows), maxRows) && len(rows[n]) > 1; n++ {
 		wider := mergeColumns(columns, rows[n])
-		if len(wider) < len(columns) || place(wider, rows[n]) == nil {
+		if len(wider) < len(columns) || len(wider) > maxColumns || place(wider, rows[n]) == nil {
 			break
 		}
 		columns = wider

@@ -88,7 +88,8 @@ func (t *traffic) track(source, id, address, pageURL string) {
 	if t.open == nil {
 		t.forget()
 	}
-	if len(t.open) >= mostTracked || len(t.repeats) >= mostTracked {
+	// The PDF viewer fetches from Chrome itself, and no end is reported for that.
+	if strings.HasPrefix(address, "chrome") || len(t.open) >= mostTracked || len(t.repeats) >= mostTracked {
 		return
 	}
 	path, _, _ := strings.Cut(address, "?")

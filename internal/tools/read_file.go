@@ -65,10 +65,12 @@ func listFiles(s *session.Session, part int) (result, error) {
 	for _, f := range list {
 		// A key is shown as it must be given. Quotes keep it from passing for one of tabrein's lines.
 		lines = append(lines, fmt.Sprintf("%q %d kB, %s", f.Key, (f.Size+999)/1000, f.Source))
-		if f.Source == files.Config {
+		switch f.Source {
+		case files.Config:
 			s.Gate.ReadFile("names in your folders", false)
-		} else if f.Source == files.Attachment {
+		case files.Attachment:
 			s.Gate.ReadFile(f.Key, true)
+		case files.Download: // a page that the session saw chose its name
 		}
 	}
 	r, err := partOf(strings.Join(lines, "\n"), part)

@@ -74,6 +74,7 @@ func TestStoreBuildPairsByCode(t *testing.T) {
 	panel.Type(fmt.Sprint(p.Port))
 	panel.Click("Pair")
 	panel.Sees("is waiting to pair")
+	sidePanel{panel, t}.audit("pair")
 
 	for _, answer := range []string{"n", "y"} {
 		cmd := p.Command(t.Context(), "pair")
@@ -87,6 +88,7 @@ func TestStoreBuildPairsByCode(t *testing.T) {
 				panel.Click("Pair")
 			} else if code := regexp.MustCompile(`\b\d{6}$`).FindString(lines.Text()); code != "" {
 				panel.Sees(code)
+				sidePanel{panel, t}.audit("pair-code")
 				panel.Click("The codes match")
 				_, _ = io.WriteString(in, answer+"\n")
 			}

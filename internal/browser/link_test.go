@@ -152,7 +152,9 @@ func testStuckTabs(t *testing.T, r *rig, link Link) {
 	check(t, d.Release(within(t)))
 	d = take(t, link, d.key)
 	check(t, link.Close(within(t), d.key))
-	next(t, "the frozen tab to close", d.lost)
+	if why := next(t, "the frozen tab to close", d.lost); !errors.Is(why, ErrClosed) {
+		t.Errorf("lost because %v", why)
+	}
 
 	d = drive(t, link, w.url("dialog.test", "/"))
 	person := r.join(t, r.targets(t, "dialog.test")[0].ID)

@@ -77,7 +77,7 @@ type taskScene struct {
 func TestPanelTasks(t *testing.T) {
 	env := append(clis.Env(t), mockmodel.Start(t, panelModel).Env()...)
 	scene := rig.Private(t, rig.Options{NoPanel: true, Env: env, Config: map[string]any{"approval_timeout": "45s"}})
-	scene.Agent.Close()
+	scene.Close()
 	s := &taskScene{scene.Product, t, openSidePanel(t, scene.Product)}
 	s.panel.Equals(`document.querySelectorAll('[aria-label="Example tasks"] button').length`, 3)
 	s.panel.audit("first-run")

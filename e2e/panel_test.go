@@ -54,7 +54,7 @@ func TestPanel(t *testing.T) {
 		scene.Web.Forget()
 		t.Log(step.name)
 		step.run(t, panelScene{scene, sidePanel{page, t}})
-		scene.Agent.Close()
+		scene.Close()
 		scene.Chrome.CloseTabs()
 	}
 }
@@ -70,7 +70,7 @@ func panelSmallWindow(t *testing.T, s *rig.Scene) {
 	result().Must()
 	s.Web.Expect("/order", 1)
 	rig.Until(t, "the window to close", func() bool { return len(panelTargets(s.Product, "")) == 0 })
-	s.Agent.Close()
+	s.Close()
 	s.Chrome.CloseTabs()
 }
 
@@ -268,10 +268,10 @@ func panelWarning(_ *testing.T, s panelScene) {
 
 	// The same when a session ends, which the person did not ask for.
 	s.Chrome.CloseTabs()
-	s.Agent.Close()
+	s.Close()
 	s.Agent = s.NewAgent()
 	deny()
-	s.Agent.Close()
+	s.Close()
 	s.panel.Sees("about to let go of its tab")
 	s.panel.audit("release-warning")
 	s.Web.Expect("/send", 1)

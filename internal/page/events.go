@@ -5,6 +5,7 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -40,7 +41,7 @@ func (h handler) Event(from cdp.Session, method string, params []byte) {
 	switch method {
 	case cdppage.FrameRequestedNavigation.Method:
 		on(p, params, func(e cdppage.EventFrameRequestedNavigation) {
-			if e.FrameID == p.topID && len(e.URL) > 4 && e.URL[:4] == "http" {
+			if e.FrameID == p.topID && strings.HasPrefix(e.URL, "http") {
 				p.expecting = time.Now().Add(startsWithin)
 			}
 		})
@@ -48,7 +49,7 @@ func (h handler) Event(from cdp.Session, method string, params []byte) {
 		p.update(func() { p.expecting = time.Now().Add(startsWithin) })
 	case cdppage.FrameStartedNavigating.Method:
 		on(p, params, func(e cdppage.EventFrameStartedNavigating) {
-			if e.FrameID == p.topID {
+			if e.FrameID == p.topID && !strings.HasSuffix(string(e.NavigationType), "ameDocument") {
 				p.navigating, p.expecting = true, time.Time{}
 			}
 		})

@@ -6,10 +6,13 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"tabrein/internal/fault"
 	"tabrein/internal/outline"
 )
+
+const reviewWait = 350 * time.Millisecond
 
 // An Entry is a value for one field.
 type Entry struct {
@@ -88,7 +91,8 @@ func (p *Page) Fill(ctx context.Context, entries []Entry) (Report, error) {
 		if err != nil {
 			return err
 		}
-		a.pace = pace{}
+		// A page may validate, reformat or undo a value a moment later.
+		a.pace = pace{debounce: reviewWait}
 		for i, f := range fields {
 			f.err = a.setField(ctx, f)
 			if errors.Is(f.err, errDialog) {

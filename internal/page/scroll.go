@@ -37,7 +37,7 @@ func (p *Page) Scroll(ctx context.Context, direction string, ref int) (Report, e
 			if now, err := ask[extent](ctx, box.doc, "scrollPosition", box.id, sideways); err == nil {
 				after = now
 			}
-			a.notes = append(a.notes, after.describe(before))
+			a.notes = append(a.notes, after.describe(before, direction))
 			return nil
 		}
 		return err
@@ -51,19 +51,26 @@ type extent struct {
 	Whole float64 `json:"whole"`
 }
 
-func (e extent) describe(before extent) string {
+func (e extent) isAtEnd(back bool) bool {
+	if back {
+		return e.At < 1
+	}
+	return e.At > e.Whole-e.View-2
+}
+
+func (e extent) describe(before extent, direction string) string {
+	back := direction == "up" || direction == "left" || direction == "top"
 	switch room := e.Whole - e.View; {
 	case room < 2:
-		return "there is nothing to scroll that way"
-	case e.At == before.At && e.At < 1:
-		return "did not move: at the start"
-	case e.At == before.At && e.At > room-2:
-		return "did not move: at the end"
-	case e.At == before.At:
-		return "did not move: the page does not let it scroll"
-	default:
+		return "there is no scroll bar that way"
+	case e.At != before.At:
 		return fmt.Sprintf("scrolled to %.0f%%", 100*e.At/room)
+	case !e.isAtEnd(back):
+		return "did not move: the page does not let it scroll"
+	case back:
+		return "did not move: at the start"
 	}
+	return "did not move: at the end"
 }
 
 func (a *action) scroll(ctx context.Context, box *element, direction string) (before, after extent, err error) {
@@ -81,17 +88,18 @@ func (a *action) scroll(ctx context.Context, box *element, direction string) (be
 	if err != nil {
 		return before, after, err
 	}
-	// A wheel that reaches the end of a box would go on to move the page around it.
-	room := before.Whole - before.View - before.At
-	if at == nil || d.parent != nil || (by.X+by.Y > 0 && room < 1) || (by.X+by.Y < 0 && before.At < 1) {
-		err = d.do(ctx, "scrollBox", box.id, by.X, by.Y)
-	} else {
-		err = delivered(ctx, a, cdp.Send(bound, d.session, wheelCommand, wheelEvent{input.DispatchMouseEventTypeMouseWheel, at.X, at.Y, by.X, by.Y}))
+	// At the end of a box the wheel would go on to move the page around it.
+	isBack := by.X+by.Y < 0
+	if before.isAtEnd(isBack) && before.Whole-before.View >= 2 {
+		return before, before, nil
 	}
-	if err != nil {
-		return before, after, err
+	if at != nil && d.parent == nil {
+		wheel := wheelEvent{input.DispatchMouseEventTypeMouseWheel, at.X, at.Y, by.X, by.Y}
+		if err := delivered(ctx, a, cdp.Send(bound, d.session, wheelCommand, wheel)); err != nil {
+			return before, after, err
+		}
 	}
-	after, err = ask[extent](ctx, d, "scrollPosition", box.id, sideways)
+	after, err = ask[extent](ctx, d, "finishScroll", box.id, sideways, before.At, by.X+by.Y, at != nil && d.parent == nil)
 	return before, after, err
 }
 

@@ -3,6 +3,8 @@
 import { closedRoots } from './tree.js';
 
 const MOST_HOSTS = 400;
+const FOR_GOOD = -1;
+const UNTIL_DEFINED = -2;
 const CAN_HOST = /^(div|span|section|p|article|aside|main|nav|header|footer|body|blockquote|h[1-6])$|-/;
 
 /** @type {WeakSet<Element>} */
@@ -34,7 +36,7 @@ export function adopt(nodes) {
  */
 export function considerHost(el, tag) {
   const asked = askedHosts.get(el);
-  if (asked === -1 || !CAN_HOST.test(tag)) return;
+  if (asked === FOR_GOOD || !CAN_HOST.test(tag)) return;
   const first = el.firstElementChild;
   if (!first && !el.textContent?.trim()) {
     const height = el.getBoundingClientRect().height;
@@ -42,9 +44,10 @@ export function considerHost(el, tag) {
     askedHosts.set(el, height);
     return;
   }
-  // A custom element may get its root whenever it is defined.
-  if (tag.includes('-') && !el.matches(':defined')) return;
-  askedHosts.set(el, -1);
+  // A custom element may yet get its root when it is defined.
+  const answer = tag.includes('-') && !el.matches(':defined') ? UNTIL_DEFINED : FOR_GOOD;
+  if (asked === answer) return;
+  askedHosts.set(el, answer);
   // Children that no slot takes have no style at all.
   if (tag.includes('-') || first?.hasAttribute('slot') || (first && !getComputedStyle(first).display))
     likelyHosts.push(el);

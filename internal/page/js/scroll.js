@@ -3,6 +3,8 @@ import { element, idOf } from './known.js';
 import { nextFrame } from './quiet.js';
 import { elementAt, nearest } from './tree.js';
 
+const WHEEL_FRAMES = 20;
+
 /**
  * @param {Element} el
  * @param {boolean} sideways
@@ -75,12 +77,20 @@ export function wheelPoint(id, sideways) {
 }
 
 /**
- * Scrolls by script, where the wheel cannot reach.
+ * Gives the wheel time to move a box, and moves it by script if the wheel could not reach it.
  * @param {number} id
- * @param {number} left
- * @param {number} top
+ * @param {boolean} sideways
+ * @param {number} from
+ * @param {number} by
+ * @param {boolean} wheeled
  */
-export function scrollBox(id, left, top) {
-  element(id).scrollBy({ left, top, behavior: 'instant' });
-  return null;
+export async function finishScroll(id, sideways, from, by, wheeled) {
+  const el = element(id);
+  const stands = () => Math.abs(sideways ? el.scrollLeft : el.scrollTop) === from;
+  for (let frames = 0; wheeled && stands() && frames < WHEEL_FRAMES; frames++) await nextFrame();
+  const isLocked =
+    el === document.scrollingElement &&
+    [el, document.body].some((part) => getComputedStyle(part).overflowY === 'hidden');
+  if (stands() && !isLocked) el.scrollBy({ [sideways ? 'left' : 'top']: by, behavior: 'instant' });
+  return scrollPosition(id, sideways);
 }

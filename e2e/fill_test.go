@@ -9,7 +9,7 @@ import (
 func TestFill(t *testing.T) {
 	rig.Run(t, rig.Trust, []rig.Case{{
 		Name: "every native field",
-		HTML: `<form id=f onchange="seen.push(event.target.name)"><input name=a aria-label=Text value=old><textarea name=b aria-label=Lines>old</textarea><input name=c type=number aria-label=Number>
+		HTML: `<form id=f onchange="seen.push(event.target.name)"><input name=a aria-label=Text value=old><textarea name=b aria-label=Lines>old</textarea><input name=c type=number step=any aria-label=Number>
 			<input name=d type=datetime-local aria-label=When><input name=e type=color aria-label=Colour><input name=f type=range step=5 aria-label=Level>
 			<select name=g multiple aria-label=Many><option selected>A<option>B<option>C</select><input name=h type=checkbox aria-label=Box checked>
 			<label><input name=i type=radio value=y hidden>Yes</label><label><input name=i type=radio value=n hidden>No</label><input name=j aria-label=Cleared value=x></form>`,

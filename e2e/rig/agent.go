@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -171,8 +172,13 @@ func (a *Agent) Click(control string) Result {
 func (a *Agent) Fill(pairs ...any) Result {
 	a.p.t.Helper()
 	var fields []Args
+	look := sync.OnceValue(a.Look)
 	for i := 0; i < len(pairs); i += 2 {
-		fields = append(fields, Args{"ref": a.Ref(pairs[i].(string)), "value": pairs[i+1]})
+		ref := pairs[i].(string)
+		if !isRef(ref) {
+			ref = look().Ref(ref)
+		}
+		fields = append(fields, Args{"ref": ref, "value": pairs[i+1]})
 	}
 	return a.Call("fill", Args{"fields": fields})
 }

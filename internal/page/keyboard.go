@@ -47,7 +47,7 @@ func (p *Page) Press(ctx context.Context, keys string, ref int) (Report, error) 
 			}
 		}
 		a.verify = func(ctx context.Context) error {
-			if now, isPage, err := p.focus(ctx); err == nil && !isPage && now.doc.loads == last.doc.loads && *now != *last {
+			if now, isPage, err := p.focus(ctx); err == nil && !isPage && !now.is(last) {
 				a.showFocus(ctx, now)
 			}
 			return nil
@@ -248,7 +248,7 @@ func (a *action) typeRun(ctx context.Context, text string) (string, error) {
 
 func (p *Page) hasFocus(ctx context.Context, e *element) bool {
 	now, _, err := p.focus(ctx)
-	return err == nil && *now == *e
+	return err == nil && now.is(e)
 }
 
 // verifyTyped checks that a field which kept the focus has taken the text.

@@ -122,3 +122,5 @@ func (p *Page) resolve(ctx context.Context, ref int) (*element, error) {
 
 // beside returns another element of e's document.
 func (e *element) beside(id int) *element { return &element{doc: e.doc, id: id} }
+
+func (e *element) is(other *element) bool { return e.doc == other.doc && e.id == other.id }

@@ -144,7 +144,7 @@ func (p *Page) changesTo(r *reading, set []int) (Report, error) {
 		old = outline.Expecting(old, r.lines, set)
 	}
 	lines := outline.Changes(old, r.lines)
-	if isNewView(lines, r.lines) {
+	if len(set) == 0 && isNewView(lines, r.lines) {
 		return p.part(r, r.lines, 1)
 	}
 	if before.heading() != r.heading() {

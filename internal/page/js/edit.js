@@ -71,7 +71,8 @@ export function inspect(id) {
     limit: isTextField(el) ? el.maxLength : -1,
     focused: holds(el, focused()),
     // An editor that draws only the lines in view cannot be read back whole.
-    partial: isRichText(el) && !!el.querySelector('[contenteditable=false][style*=height]:empty'),
+    partial:
+      isRichText(el) && [...el.querySelectorAll('div[style*=height]:empty')].some((gap) => gap.clientHeight > 100),
   };
 }
 

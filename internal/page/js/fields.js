@@ -80,7 +80,9 @@ export function heldBy(el) {
     return el.ariaValueText ?? el.ariaValueNow ?? el.textContent ?? '';
   if (!(el instanceof HTMLElement)) return '';
   if (el.isContentEditable) return editedText(el);
-  return el.role === 'combobox' || el.role === 'textbox' || el.role === 'gridcell' ? el.innerText.trim() : '';
+  return el.role === 'combobox' || el.role === 'textbox' || el.role === 'gridcell'
+    ? el.innerText.replaceAll('\u200b', '').trim()
+    : '';
 }
 
 /**

@@ -12,6 +12,7 @@ import { squeeze } from './tree.js';
 
 export const BREAK = 0;
 const LONGEST_LINE = 2000;
+const CROWDED = 60;
 const LONGEST_TARGET = 2000;
 
 /**
@@ -131,6 +132,8 @@ export function setLines(pieces) {
     if (typeof piece === 'string') text += piece;
     else if (piece === BREAK) endLine();
     else if ('known' in piece) {
+      // Fields that stand side by side get lines of their own, so that a change to one repeats no other.
+      if (size > CROWDED && piece.known.role !== 'link' && !mark && !/\S/.test(text)) endLine();
       const before = flushText();
       line += before + encodeControl(piece);
       size += piece.name.length + piece.state.length + 12 + (piece.known.role === 'link' ? 0 : piece.value.length);

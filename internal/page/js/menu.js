@@ -175,7 +175,11 @@ export async function turnPage(id, fromTop) {
   const drawn = below(box, OPTION).at(-1)?.getBoundingClientRect().top ?? 0;
   const step = Math.max(box.clientHeight * 0.9, drawn - box.getBoundingClientRect().top);
   box.scrollTo({ top: fromTop ? 0 : before + step, behavior: 'instant' });
-  await nextFrame();
-  await nextFrame();
+  const middle = box.getBoundingClientRect().top + box.clientHeight / 2;
+  const isFilled = () => {
+    const rows = below(box, OPTION).map((row) => row.getBoundingClientRect());
+    return rows.some((row) => row.top <= middle) && rows.some((row) => row.bottom >= middle);
+  };
+  for (let frames = 0; frames < 2 || (frames < 30 && !isFilled()); frames++) await nextFrame();
   return fromTop || box.scrollTop > before;
 }

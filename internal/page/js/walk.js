@@ -193,7 +193,7 @@ export class Walk {
         this.children(el, style, flags, false, stated);
     }
     if (
-      (looksClickable || (handled && !isList)) &&
+      (looksClickable || (handled && !isList && tag !== 'label')) &&
       !label &&
       !(flags & DELEGATED) &&
       tag !== 'body' &&

@@ -174,10 +174,11 @@ func (t *tab) lose(why error) {
 	}
 	t.over = true
 	delete(t.conn.tabs, t.key)
-	t.abandon(t.session, afterLoss(why))
+	// The handler hears first, so that it knows the reason when a command fails.
 	if why != nil {
 		t.handler.Lost(why)
 	}
+	t.abandon(t.session, afterLoss(why))
 }
 
 // leave refuses what the tab holds, and detaches. Chrome takes the commands in

@@ -79,6 +79,8 @@ func (t *Tab) attach(ctx context.Context, s *Session) (*page.Page, error) {
 	}
 	r.mu.Lock()
 	switch {
+	case errors.Is(lost, browser.ErrBarred): // the tab is still open
+		err = page.Lost(lost)
 	case fault.Is(err, fault.NoTab) && t.owner == s:
 		t.lose(nil, browser.ErrClosed)
 	case err != nil:

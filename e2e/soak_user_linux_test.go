@@ -208,6 +208,9 @@ func (u *soakUser) open() {
 		for _, control := range result.Controls() {
 			u.refs[control.Name] = control.Ref
 		}
+		if u.refs["Token"] == "" {
+			u.t.Errorf("%s: navigate succeeded without showing its page:\n%s", u.name, result.Text)
+		}
 	}
 }
 

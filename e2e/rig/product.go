@@ -161,7 +161,7 @@ type Status struct {
 func (p *Product) Status() (s Status) {
 	p.t.Helper()
 	out, err := p.Command(context.Background(), "status", "--json").Output()
-	must(p.t, "tabrein status", err)
+	must(p.t, "tabrein status printed "+string(out), err)
 	must(p.t, "reading tabrein status", json.Unmarshal(out, &s))
 	return s
 }
@@ -170,9 +170,11 @@ func (p *Product) Status() (s Status) {
 func (p *Product) Serve() {
 	p.t.Helper()
 	var err error
+	logged := len(p.BrokerLog())
 	p.broker, err = spawn(p.Command(context.Background(), "serve"), filepath.Join(p.dir, "broker.log"))
 	must(p.t, "starting the broker", err)
-	Until(p.t, "the broker to listen", func() bool { return p.listening() || !p.broker.running() })
+	// The port alone does not tell, since a killed broker keeps it for a moment.
+	Until(p.t, "the broker to listen", func() bool { return len(p.BrokerLog()) > logged && p.listening() || !p.broker.running() })
 	if !p.broker.running() {
 		p.t.Fatalf("the broker exited at its start")
 	}
@@ -267,7 +269,7 @@ func (p *Product) close() {
 	p.Web.close()
 	p.checkRaces()
 	if p.t.Failed() {
-		p.t.Logf("the last calls:\n%s\nprompts: %q\nthe broker's log:\n%s", &p.transcript, p.Person.Prompts(), tail(p.BrokerLog(), 8000))
+		p.t.Logf("the last calls:\n%s\nprompts: %q\nthe broker's log:\n%s", &p.transcript, p.Person.Prompts(), tail(p.BrokerLog(), 4000))
 	}
 	// Chromium's children write to the profile for a moment after it has exited.
 	poll(func() bool { return os.RemoveAll(p.dir) == nil })

@@ -72,7 +72,7 @@ export function inspect(id) {
     focused: holds(el, focused()),
     // An editor that draws only the lines in view cannot be read back whole.
     partial:
-      isRichText(el) && [...el.querySelectorAll('div[style*=height]:empty')].some((gap) => gap.clientHeight > 100),
+      isRichText(el) && [...el.querySelectorAll('div[style*=height]:empty')].some((gap) => gap.clientHeight > 10),
   };
 }
 

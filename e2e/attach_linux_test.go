@@ -28,7 +28,7 @@ func TestAttach(t *testing.T) {
 		t.Fatal(err)
 	}
 	port, path, _ := strings.Cut(strings.TrimPrefix(version.WebSocketDebuggerURL, "ws://127.0.0.1:"), "/")
-	if err := os.Mkdir(filepath.Join(config, "chromium"), 0o700); err != nil {
+	if err := os.MkdirAll(filepath.Join(config, "chromium"), 0o700); err != nil {
 		t.Fatal(err)
 	}
 	if err := os.WriteFile(filepath.Join(config, "chromium", "DevToolsActivePort"), []byte(port+"\n/"+path), 0o600); err != nil {

@@ -73,8 +73,8 @@ func TestFill(t *testing.T) {
 				(_, i) => '<div role=option style="position:absolute;top:' + (first + i) * 20 + 'px">Room ' + (first + i) + '</div>').join('') })();
 			list.onclick = (e) => { seen.push(b.textContent = e.target.textContent); list.remove() } }</script>`,
 		Run: func(_ *testing.T, s *rig.Scene) {
-			s.Fill("Room", "Room 171").Must()
-			s.Equals(`seen`, []string{"Room 171"})
+			s.Fill("Room", "Room 71").Must()
+			s.Equals(`seen`, []string{"Room 71"})
 		},
 	}, {
 		Name: "an application system's dropdown, with no roles and a debounced search",

@@ -48,6 +48,10 @@ func (p *Page) document(ctx context.Context) (*document, error) {
 	if err := p.locate(ctx); err != nil {
 		return nil, err
 	}
+	if p.now().failed {
+		// Chrome holds this answer back until a navigation that is under way has ended.
+		_, _ = command(ctx, p, p.tab, cdppage.GetFrameTree, proto.Empty{})
+	}
 	now := p.now()
 	if now.failed {
 		return nil, loadFailure("", now.url)

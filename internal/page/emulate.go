@@ -89,6 +89,10 @@ func (p *Page) Emulate(ctx context.Context, e Emulation, allow Consent) (Report,
 		if err != nil && !p.now().failed {
 			return Report{}, err
 		}
+		// Chrome ignores an unknown time zone once another is set.
+		if d != nil && e.Timezone != "" && d.do(ctx, "checkTimezone", e.Timezone) != nil {
+			return Report{}, fault.New(fault.InvalidInput, "that is not a time zone", "Give one like Europe/Oslo.")
+		}
 		if _, err := p.consented(ctx, allow, p.URL()); err != nil {
 			return Report{}, err
 		}

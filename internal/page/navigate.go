@@ -172,8 +172,9 @@ func (p *Page) travel(ctx context.Context, leave func(context.Context, *action) 
 	inner, cancel := p.until(ctx, p.obstacle)
 	defer cancel()
 	if p.frozen {
+		// A page on the same site would load in the same stuck process.
+		_, _ = answer(inner, p, frameAnswersIn, cdp.Send(inner, p.tab, runtime.TerminateExecution, proto.Empty{}))
 		p.frozen = false
-		cdp.Send(inner, p.tab, runtime.TerminateExecution, proto.Empty{})
 	}
 	// A new tab that is sent away before its blank page is there can stay blank.
 	_ = p.locate(inner) // a tab that does not answer can still be navigated

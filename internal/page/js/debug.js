@@ -56,3 +56,11 @@ export function vitals() {
 export function userAgent() {
   return navigator.userAgent;
 }
+
+/**
+ * Throws for an unknown one.
+ * @param {string} timeZone
+ */
+export function checkTimezone(timeZone) {
+  return new Intl.DateTimeFormat('en', { timeZone }).resolvedOptions().timeZone;
+}

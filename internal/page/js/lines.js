@@ -12,7 +12,7 @@ import { squeeze } from './tree.js';
 
 export const BREAK = 0;
 const LONGEST_LINE = 2000;
-const CROWDED = 60;
+const FIELD_ROLES = new Set('textbox password searchbox spinbutton slider select combobox checkbox file'.split(' '));
 const LONGEST_TARGET = 2000;
 
 /**
@@ -96,7 +96,7 @@ export function setLines(pieces) {
   const lines = [];
   /** @type {Mark | null} */
   let mark = null;
-  let [line, text, size] = ['', '', 0];
+  let [line, text, size, hasField] = ['', '', 0, false];
 
   /** @param {string} whole */
   const emit = (whole) => {
@@ -104,6 +104,7 @@ export function setLines(pieces) {
     mark = null;
     line = '';
     size = 0;
+    hasField = false;
   };
   const flushText = () => {
     let rest = text === ' ' ? text : text.replace(/\s+/g, ' ');
@@ -133,9 +134,11 @@ export function setLines(pieces) {
     else if (piece === BREAK) endLine();
     else if ('known' in piece) {
       // Fields that stand side by side get lines of their own, so that a change to one repeats no other.
-      if (size > CROWDED && piece.known.role !== 'link' && !mark && !/\S/.test(text)) endLine();
+      const isField = FIELD_ROLES.has(piece.known.role);
+      if (isField && hasField && !mark && !/\S/.test(text)) endLine();
       const before = flushText();
       line += before + encodeControl(piece);
+      hasField ||= isField;
       size += piece.name.length + piece.state.length + 12 + (piece.known.role === 'link' ? 0 : piece.value.length);
     } else if (line || /\S/.test(text)) continue;
     else if (piece.mark || mark?.lasts) mark = piece.mark ? piece : null;

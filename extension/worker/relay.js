@@ -9,8 +9,15 @@ import * as tabs from './tabs.js';
 
 /**
  * @typedef {{id: number, method: string, params: any, sessionId?: string, expect?: string}} Command
- * @typedef {{tabId: number, holds: Holds, queue: Promise<unknown>, leaving?: Promise<void>}} Controlled
+ * @typedef {{tabId: number, holds: Holds, queue: Promise<unknown>, input?: Promise<unknown>, leaving?: Promise<void>}} Controlled
  */
+
+/** How long the page may take over an input, and how long after that its requests still count as the input's. */
+const INPUT_MS = 5000;
+const AFTERMATH_MS = 500;
+
+/** @param {number} ms */
+const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 /** Controlled tabs, by their own session and by those of their frames and workers. @type {Map<string, Controlled>} */
 const sessions = new Map();
@@ -39,12 +46,16 @@ export async function attach(tabId) {
   return { key };
 }
 
-/** Refuses what a tab holds, and only then lets go of it. @param {number} tabId */
-export async function detach(tabId) {
+/**
+ * Refuses what a tab holds, and only then lets go of it.
+ * @param {number} tabId @param {Promise<unknown>} [until] It goes on refusing until this.
+ */
+export async function detach(tabId, until) {
   const tab = sessions.get(String(tabId));
   if (!tab) return;
   tab.leaving ??= (async () => {
     await tab.holds.refuseAll();
+    await until;
     await chrome.debugger.detach({ tabId }).catch(() => {});
     forget(tabId);
   })();
@@ -53,7 +64,10 @@ export async function detach(tabId) {
 
 /** Lets go of every tab, also those that an earlier life of this worker left attached. */
 export async function detachAll() {
-  await Promise.all([...sessions.values()].map(({ tabId }) => detach(tabId)));
+  // A click that the page is still handling would otherwise commit with nobody to ask.
+  await Promise.all(
+    [...sessions.values()].map(({ tabId, holds, input }) => detach(tabId, holds.armed ? input : undefined)),
+  );
   const left = (await chrome.debugger.getTargets()).filter(({ attached, tabId }) => attached && tabId);
   await Promise.allSettled(left.map(({ tabId }) => chrome.debugger.detach({ tabId })));
 }
@@ -103,7 +117,11 @@ export async function run(command, looks) {
   const sent = checked.then(() => {
     if (tab.leaving) throw new Refused('gone');
     if (method.startsWith('Fetch.')) tab.holds.decided(method, params);
-    return { answer: chrome.debugger.sendCommand(target, method, params) };
+    const answer = chrome.debugger.sendCommand(target, method, params);
+    if (method.startsWith('Input.')) {
+      tab.input = Promise.race([answer.catch(() => {}), pause(INPUT_MS)]).then(() => pause(AFTERMATH_MS));
+    }
+    return { answer };
   });
   const before = tab.queue;
   tab.queue = sent.then(

@@ -144,6 +144,12 @@ func (t *Tab) judge(c *call, a page.Action) (matter, *turn) {
 			m.key = linkKey(a.Targets[0].Href)
 		}
 	}
+	// A button outside a form most likely sends what the agent wrote.
+	if m.class == Destructive && len(m.fields) == 0 {
+		for _, f := range t.typed {
+			m.fields = append(m.fields, Field{"Typed in " + f.Label, f.Value})
+		}
+	}
 	m.writes = policy.Writes(a)
 	return m, next
 }
@@ -180,6 +186,11 @@ func (t *Tab) begin(a page.Action, m matter, next *turn) {
 	}
 	if a.Verb == page.Fill || a.Verb == page.Type || a.Verb == page.Upload {
 		put(&t.edits, next.control, policy.Digest(values...))
+		for _, f := range m.fields {
+			t.typed = slices.DeleteFunc(t.typed, func(old Field) bool { return a.Verb == page.Fill && old.Label == f.Label })
+		}
+		t.typed = append(t.typed, m.fields...)
+		t.typed = t.typed[max(0, len(t.typed)-maxFields):]
 	}
 }
 

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
+	"strings"
 	"time"
 
 	"tabrein/internal/activity"
@@ -278,13 +280,24 @@ func (t *Tab) sort(h *held) (m matter, err error) {
 	}
 	h.turn = last
 	m.title, m.key = title(e), cmp.Or(m.key, h.shape)
-	m.fields = []Field{{"Request", e.Method + " " + policy.Mask("", policy.Plain(h.URL), t.secrets)}}
-	for _, p := range e.Params {
-		if p.Value != "" {
-			m.fields = append(m.fields, Field{cmp.Or(p.Key, "Content"), policy.Mask(p.Key, p.Value, t.secrets)})
+	m.fields = t.sends(h)
+	return m, nil
+}
+
+// sends lists what a request carries, with what the agent wrote before the
+// application's own values. It needs the lock.
+func (t *Tab) sends(h *held) []Field {
+	first := []Field{{"Request", h.effect.Method + " " + policy.Mask("", policy.Plain(h.URL), t.secrets)}}
+	var rest []Field
+	for _, p := range h.effect.Params {
+		f := Field{cmp.Or(p.Key, "Content"), policy.Mask(p.Key, p.Value, t.secrets)}
+		if slices.ContainsFunc(t.typed, func(typed Field) bool { return strings.Contains(f.Value, typed.Value) }) {
+			first = append(first, f)
+		} else if f.Value != "" {
+			rest = append(rest, f)
 		}
 	}
-	return m, nil
+	return append(first, rest...)
 }
 
 func title(e *policy.Effect) string {

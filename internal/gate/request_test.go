@@ -92,6 +92,14 @@ func TestApprovals(t *testing.T) {
 		w.clicks("Next", "/a")
 		w.prompts(1)
 	})
+	inShop(t, "a prompt leads with what the agent wrote", Normal, func(w *world) {
+		w.ok(w.fill("Monday"))
+		w.ok(w.fill("Friday"))
+		w.isDenied("Send")
+		w.isDenied("Next", "/a id=3&note=Friday")
+		text := w.prompts(2)
+		w.is(text, !strings.Contains(text, "Monday") && strings.Contains(text, "Typed in Note: Friday") && strings.Contains(text, "note: Friday\n  id: 3"))
+	})
 	inShop(t, "secrets are masked", Normal, func(w *world) {
 		_, err := w.act(page.Fill, page.Target{Role: "password", Name: "Key", Secret: true, Value: "open sesame"})
 		w.ok(err)

@@ -55,8 +55,9 @@ type document struct {
 	written bool
 	wary    bool // a write may have brought it about, so a request that names a change is not its own
 	frames  map[string]frame
-	own     map[string]bool // shapes of its own traffic
-	edits   map[string]string
+	own     map[string]bool   // shapes of its own traffic
+	edits   map[string]string // digests of what was put in each control
+	typed   []Field           // the same for prompts, masked
 	cleared clearance
 }
 

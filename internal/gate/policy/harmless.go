@@ -71,7 +71,7 @@ func (e *Effect) search(signs int) bool {
 	}
 	endpoint := e.endpoint()
 	switch {
-	case signs > 1, signs > 0 && preview, e.asksToRead():
+	case signs > 1, signs > 0 && preview, e.asksToRead(signs):
 		return true
 	case searchWords.any(endpoint):
 		return signs > 0 || keyed || plain
@@ -83,16 +83,17 @@ func (e *Effect) search(signs int) bool {
 
 // asksToRead reports whether every call of a remote procedure is to a getter
 // or a search, as in {"method": "items.list"} or action=refresh.
-func (e *Effect) asksToRead() (reads bool) {
+func (e *Effect) asksToRead(signs int) (reads bool) {
 	for _, p := range e.Params {
 		key, procedure := words(p.Key), operation(p)
 		if len(key) != 1 || procedure == "" || !procedureKeys[key[0]] {
 			continue
 		}
 		name := words(procedure[strings.LastIndexAny(procedure, "./")+1:])
-		// "read" and "view" also record that something was read or viewed.
+		// "read" and "view" also record that something was read or viewed, and
+		// "check" also ticks a box, so it needs the control to agree.
 		reader := func(word string) bool {
-			return searchWords[word] || (readVerbs[word] && word != "read" && word != "view")
+			return searchWords[word] || (readVerbs[word] && word != "read" && word != "view") || (word == "check" && signs > 0)
 		}
 		if reads = len(name) > 0 && reader(name[0]); !reads {
 			return false

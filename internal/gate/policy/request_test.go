@@ -68,6 +68,8 @@ func TestHarmless(t *testing.T) {
 		{"search", `POST /page text=a&do%5Bpreview%5D=1`, 1, "type: Document"},
 		{"", `POST /page text=a&preview=1`, 0, "type: Document"},
 		{"", `POST /page text=a`, 1, "type: Document"},
+		{"search", `POST /?action=check-mail box=in`, 1, ""},
+		{"", `POST /?action=check-item id=3`, 0, ""},
 		{"", `POST /api/tags {"name":"red"}`, 1, ""},
 		{"", `POST /api/items {"q":"lamp"}`, 0, ""},
 		{"", `POST /api/items {"q":"lamp","email":"a@b.test"}`, 1, ""},

@@ -79,9 +79,6 @@ func (a *action) setSelect(ctx context.Context, f *filling) error {
 	for i, o := range chosen {
 		indexes[i] = o.ID
 	}
-	if _, err := a.touch(ctx, f.doc); err != nil {
-		return err
-	}
 	wanted, err := ask[string](ctx, f.doc, "setSelect", f.id, indexes)
 	f.check = func(ctx context.Context) (string, error) {
 		_, err := f.holds(wanted)(ctx)

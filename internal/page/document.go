@@ -57,9 +57,13 @@ func (p *Page) document(ctx context.Context) (*document, error) {
 		return nil, loadFailure("", now.url)
 	}
 	if p.top == nil || p.top.gone || p.top.loads != now.loads {
+		main := cdp.Send(ctx, p.tab, runtime.Evaluate, runtime.EvaluateParams{Expression: "document"})
 		d, err := p.open(ctx, p.tab, now.topID)
 		if err != nil {
 			return nil, err
+		}
+		if found, err := answer(ctx, p, frozenAfter, main); err == nil {
+			d.main = found.Result.ObjectID
 		}
 		d.loads, p.top = now.loads, d
 	}
@@ -73,7 +77,9 @@ func (p *Page) open(ctx context.Context, s cdp.Session, id proto.FrameID) (*docu
 		return nil, orGone(err)
 	}
 	d.world = world.ExecutionContextID
-	made, err := command(ctx, p, s, runtime.Evaluate, runtime.EvaluateParams{Expression: bundle(), ContextID: d.world})
+	install := cdp.Send(ctx, s, runtime.Evaluate, runtime.EvaluateParams{Expression: "globalThis.scripts = " + bundle(), ContextID: d.world})
+	address := cdp.Send(ctx, s, runtime.Evaluate, runtime.EvaluateParams{Expression: "scripts.address()", ContextID: d.world})
+	made, err := answer(ctx, p, frozenAfter, install)
 	if err != nil {
 		return nil, orGone(err)
 	}
@@ -81,8 +87,10 @@ func (p *Page) open(ctx context.Context, s cdp.Session, id proto.FrameID) (*docu
 		return nil, err
 	}
 	d.scripts = made.Result.ObjectID
-	d.url, err = ask[string](ctx, d, "address")
-	return d, err
+	if made, err = answer(ctx, p, frozenAfter, address); err != nil {
+		return nil, orGone(err)
+	}
+	return d, cdp.Decode(made.Result.Value, &d.url)
 }
 
 // orGone reads Chrome's refusal of a command about a node as the node's absence.
@@ -132,20 +140,28 @@ func (d *document) child(ctx context.Context, id int) (*document, error) {
 
 var clicks = []string{"click", "mousedown", "mouseup", "pointerdown", "pointerup", "dblclick", "contextmenu"}
 
-// findListeners tells the scripts which elements listen for clicks.
-func (d *document) findListeners(ctx context.Context) error {
-	if d.main == "" {
-		node, err := d.node(ctx, "wholeDocument")
-		if err != nil {
-			return err
-		}
-		// Asking for listeners by an isolated world's handle crashes the renderer.
-		resolved, err := command(ctx, d.page, d.session, dom.ResolveNode, dom.ResolveNodeParams{BackendNodeID: node.BackendNodeID})
-		if err != nil {
-			return orGone(err)
-		}
+// findMain gets the handle of the document in the page's own world.
+func (d *document) findMain(ctx context.Context) error {
+	if d.main != "" {
+		return nil
+	}
+	node, err := d.node(ctx, "wholeDocument")
+	if err != nil {
+		return err
+	}
+	resolved, err := command(ctx, d.page, d.session, dom.ResolveNode, dom.ResolveNodeParams{BackendNodeID: node.BackendNodeID})
+	if err == nil {
 		d.main = resolved.Object.ObjectID
 	}
+	return orGone(err)
+}
+
+// findListeners tells the scripts which elements listen for clicks.
+func (d *document) findListeners(ctx context.Context) error {
+	if err := d.findMain(ctx); err != nil {
+		return err
+	}
+	// Asking for listeners by an isolated world's handle crashes the renderer.
 	found, err := command(ctx, d.page, d.session, domdebugger.GetEventListeners,
 		domdebugger.GetEventListenersParams{ObjectID: d.main, Depth: new(int64(-1)), Pierce: new(true)})
 	if err != nil {

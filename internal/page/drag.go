@@ -58,7 +58,7 @@ func (p *Page) Drag(ctx context.Context, fromRef, toRef int) (Report, error) {
 		if _, err := to.aim(ctx, "hover"); err != nil {
 			return err
 		}
-		start, err := from.aim(ctx, "press")
+		start, err := from.aim(ctx, "steady")
 		if err != nil {
 			return err
 		}

@@ -6,7 +6,6 @@ import (
 	"strings"
 	"time"
 
-	proto "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/dom"
 	"github.com/chromedp/cdproto/runtime"
 
@@ -113,8 +112,7 @@ func (e *element) run(ctx context.Context, script string) (string, error) {
 		}))
 	}
 	if errors.Is(err, errFrozen) {
-		cdp.Send(ctx, d.session, runtime.TerminateExecution, proto.Empty{})
-		p.frozen = false
+		p.frozen = !p.thaw(ctx)
 		return "", fault.New(fault.Timeout, "the script gave no value in "+scriptWait.String(), "Have it return sooner, and use wait.")
 	}
 	if err != nil {

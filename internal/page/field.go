@@ -22,13 +22,22 @@ const (
 	mostSteps = 2000
 )
 
-// reach checks that a field can take keys. After the first field of a call it
-// may lie under an earlier one's suggestions, as it would for a person who tabs on.
+// reach checks that a field can take keys, and gives it the focus if it is not
+// read-only. After the first field of a call it may lie under an earlier one's
+// suggestions, as it would for a person who tabs on.
 func (a *action) reach(ctx context.Context, f *filling) (fieldState, error) {
-	if _, err := f.aim(ctx, "keys"); err != nil && (!a.sent || !fault.Is(err, fault.Covered) || fault.From(err).Shown == "") {
+	mayBeCovered := a.sent
+	if f.doc.parent != nil && !mayBeCovered {
+		if _, err := f.aim(ctx, "keys"); err != nil {
+			return fieldState{}, err
+		}
+	}
+	if _, err := a.touch(ctx, f.doc); err != nil {
 		return fieldState{}, err
 	}
-	return f.inspect(ctx)
+	state, err := ask[fieldState](ctx, f.doc, "enter", f.id, mayBeCovered)
+	a.sent = mayBeCovered || err == nil
+	return state, err
 }
 
 func (a *action) setText(ctx context.Context, f *filling) error {
@@ -48,17 +57,21 @@ func (a *action) setText(ctx context.Context, f *filling) error {
 	}
 	f.check = func(ctx context.Context) (string, error) { return f.checkText(ctx, text, before) }
 	if before.Value == text {
-		return f.doc.do(ctx, "takeFocus", f.id, "end")
+		return f.doc.do(ctx, "deselect")
 	}
-	if err := a.replaceText(ctx, f.element, before, text, f.target.Search); err != nil {
+	if err := a.overwrite(ctx, f.element, before, text, f.target.Search); err != nil {
 		return err
 	}
 	if f.target.Search {
 		a.pace.debounce = debounceWait
 		return nil
 	}
-	if err := a.keyIfRefused(ctx, f, before, text); err != nil || before.Focused {
-		// A field that had the focus already may be an inline editor, which leaving would close.
+	// A field that had the focus already may be an inline editor, which leaving would close.
+	after, err := ask[fieldState](ctx, f.doc, "commitIfHolding", f.id, text, !before.Focused)
+	if err != nil || after.Value == text {
+		return ignoreGone(err)
+	}
+	if err := a.keyIfRefused(ctx, f, after, text); err != nil || before.Focused {
 		return ignoreGone(err)
 	}
 	return ignoreGone(f.doc.do(ctx, "commit", f.id))
@@ -74,11 +87,16 @@ func ignoreGone(err error) error {
 // replaceText puts text in place of all that a field holds, as a paste would.
 // With lastKey its last character is a key, which is what suggestions listen for.
 func (a *action) replaceText(ctx context.Context, e *element, state fieldState, text string, lastKey bool) error {
-	bound, err := a.touch(ctx, e.doc)
-	if err != nil {
+	if err := e.doc.do(ctx, "takeFocus", e.id, "all"); err != nil {
 		return err
 	}
-	if err := e.doc.do(ctx, "takeFocus", e.id, "all"); err != nil {
+	return a.overwrite(ctx, e, state, text, lastKey)
+}
+
+// overwrite is replaceText for a field that has the focus, with its text selected.
+func (a *action) overwrite(ctx context.Context, e *element, state fieldState, text string, lastKey bool) error {
+	bound, err := a.touch(ctx, e.doc)
+	if err != nil {
 		return err
 	}
 	// An editor keeps a selection of its own, and may draw only some of its lines.
@@ -104,10 +122,9 @@ func (a *action) replaceText(ctx context.Context, e *element, state fieldState, 
 }
 
 // keyIfRefused types a short value into a mask that listens only to keys.
-func (a *action) keyIfRefused(ctx context.Context, f *filling, before fieldState, text string) error {
-	after, err := f.inspect(ctx)
-	if err != nil || compare(text, after.Value) != different || before.Multiline || len(text) > mostKeyed || !after.Focused || (before.Limit > 0 && len(text) > before.Limit) {
-		return err
+func (a *action) keyIfRefused(ctx context.Context, f *filling, after fieldState, text string) error {
+	if compare(text, after.Value) != different || after.Multiline || len(text) > mostKeyed || !after.Focused || (after.Limit > 0 && len(text) > after.Limit) {
+		return nil
 	}
 	if err := a.replaceText(ctx, f.element, after, "", false); err != nil {
 		return err
@@ -124,7 +141,7 @@ func (a *action) keyIfRefused(ctx context.Context, f *filling, before fieldState
 }
 
 func (f *filling) checkText(ctx context.Context, wanted string, before fieldState) (string, error) {
-	after, err := f.inspect(ctx)
+	after, err := f.last.wait(ctx)
 	if err != nil {
 		return "", err
 	}
@@ -147,9 +164,6 @@ func (a *action) setNative(ctx context.Context, f *filling) error {
 	if state.ReadOnly {
 		return errReadOnly
 	}
-	if _, err := a.touch(ctx, f.doc); err != nil {
-		return err
-	}
 	wanted, err := ask[string](ctx, f.doc, "setNative", f.id, strings.TrimSpace(f.value()))
 	f.check = f.holds(wanted)
 	return err
@@ -158,7 +172,7 @@ func (a *action) setNative(ctx context.Context, f *filling) error {
 // holds returns a check that the field has exactly this value.
 func (f *filling) holds(wanted string) func(context.Context) (string, error) {
 	return func(ctx context.Context) (string, error) {
-		after, err := f.inspect(ctx)
+		after, err := f.last.wait(ctx)
 		if err == nil && after.Value != wanted {
 			err = mismatch(after.quoted())
 		}
@@ -181,7 +195,7 @@ func (a *action) setToggle(ctx context.Context, f *filling) error {
 		return fault.New(fault.InvalidInput, "that control is on or off", "Give true or false.")
 	}
 	wanted := strconv.FormatBool(!off)
-	f.check = f.beside(f.id).isChecked(wanted)
+	f.check = f.isChecked(wanted)
 	// A box that is partly on may take two clicks to reach either state.
 	for {
 		state, err := f.inspect(ctx)
@@ -203,9 +217,9 @@ func (a *action) setToggle(ctx context.Context, f *filling) error {
 	}
 }
 
-func (e *element) isChecked(wanted string) func(context.Context) (string, error) {
+func (f *filling) isChecked(wanted string) func(context.Context) (string, error) {
 	return func(ctx context.Context) (string, error) {
-		after, err := e.inspect(ctx)
+		after, err := f.last.wait(ctx)
 		if err == nil && after.Checked != wanted {
 			err = mismatch(after.Checked)
 		}
@@ -225,9 +239,6 @@ func (a *action) setStepped(ctx context.Context, f *filling) error {
 	}
 	if state.ReadOnly {
 		return errReadOnly
-	}
-	if err := f.doc.do(ctx, "takeFocus", f.id, "keep"); err != nil {
-		return err
 	}
 	arrows := [][2]string{{"ArrowDown", "ArrowUp"}, {"ArrowLeft", "ArrowRight"}}
 	now, _ := strconv.ParseFloat(state.Value, 64)

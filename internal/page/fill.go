@@ -29,6 +29,7 @@ type filling struct {
 	target Target
 	// check runs once the page has settled, and may return a surprise to show.
 	check func(context.Context) (string, error)
+	last  question[fieldState] // asked just before the checks
 	err   error
 }
 
@@ -78,15 +79,12 @@ func (p *Page) Fill(ctx context.Context, entries []Entry) (Report, error) {
 	return p.act(ctx, func(ctx context.Context, a *action) error {
 		var fields []*filling
 		_, err := a.admit(ctx, func(ctx context.Context) (intended Action, err error) {
-			intended.Verb, fields = Fill, nil
-			for _, entry := range entries {
-				f, err := a.plan(ctx, entry)
-				if err != nil {
-					return intended, err
-				}
-				fields, intended.Targets = append(fields, f), append(intended.Targets, f.target)
+			fields, err = a.plan(ctx, entries)
+			for _, f := range fields {
+				intended.Targets = append(intended.Targets, f.target)
 			}
-			return intended, nil
+			intended.Verb = Fill
+			return intended, err
 		})
 		if err != nil {
 			return err
@@ -107,20 +105,30 @@ func (p *Page) Fill(ctx context.Context, entries []Entry) (Report, error) {
 	})
 }
 
-// plan checks a ref before any field is touched, so that a stale one changes nothing.
-func (a *action) plan(ctx context.Context, entry Entry) (*filling, error) {
-	a.ref = entry.Ref
-	e, err := a.page.lookUp(ctx, entry.Ref)
-	if err != nil {
-		return nil, err
-	}
-	planned, err := ask[struct {
+// plan checks every ref before any field is touched, so that a stale one changes nothing.
+func (a *action) plan(ctx context.Context, entries []Entry) ([]*filling, error) {
+	type planned struct {
 		Kind   string `json:"kind"`
 		Target Target `json:"target"`
-	}](ctx, e.doc, "plan", e.id, e.shown)
-	f := &filling{Entry: entry, element: e, kind: planned.Kind, target: planned.Target}
-	f.target.Value, f.target.FrameURL = f.value(), captured{URL: f.target.FrameURL}.inherit(e.doc).URL
-	return f, err
+	}
+	fields, plans := make([]*filling, len(entries)), make([]question[planned], len(entries))
+	for i, entry := range entries {
+		e, err := a.page.lookUp(ctx, entry.Ref)
+		if err != nil {
+			return nil, err
+		}
+		fields[i], plans[i] = &filling{Entry: entry, element: e}, begin[planned](ctx, e.doc, "plan", e.id, e.shown)
+	}
+	for i, f := range fields {
+		a.ref = f.Ref
+		found, err := plans[i].wait(ctx)
+		if err != nil {
+			return nil, err
+		}
+		f.kind, f.target = found.Kind, found.Target
+		f.target.Value, f.target.FrameURL = f.value(), captured{URL: f.target.FrameURL}.inherit(f.doc).URL
+	}
+	return fields, nil
 }
 
 func (a *action) setField(ctx context.Context, f *filling) error {
@@ -182,6 +190,9 @@ func concernsOneField(err error) bool {
 func (a *action) review(ctx context.Context, fields []*filling) error {
 	var first *fault.Error
 	var done, failed []string
+	for _, f := range fields {
+		f.last = begin[fieldState](ctx, f.doc, "inspect", f.id)
+	}
 	for i, f := range fields {
 		surprise := ""
 		setAgain := slices.ContainsFunc(fields[i+1:], func(later *filling) bool { return later.Ref == f.Ref })

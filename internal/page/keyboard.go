@@ -152,7 +152,7 @@ func (a *action) strike(ctx context.Context, d *document, keys ...key) error {
 // hasSocket reports whether the document has an open WebSocket. When Chrome cannot say, it may have.
 func (d *document) hasSocket(ctx context.Context) bool {
 	defer d.release(ctx)
-	if d.main == "" && d.findListeners(ctx) != nil {
+	if d.findMain(ctx) != nil {
 		return true
 	}
 	// Pages replace WebSocket with wrappers, so this looks among all event targets.

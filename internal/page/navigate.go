@@ -75,7 +75,7 @@ func Address(text string) (string, error) {
 
 // Navigate opens an address that the gate has agreed to.
 func (p *Page) Navigate(ctx context.Context, address string) (Report, error) {
-	return p.travel(ctx, func(ctx context.Context, a *action) error {
+	return p.travel(ctx, address, func(ctx context.Context, a *action) error {
 		before := p.now().loads
 		limited, cancel := p.unlessSlow(ctx)
 		defer cancel()
@@ -140,7 +140,7 @@ func loadFailure(reason, address string) error {
 
 // Return moves through the tab's history by -1 or 1, or reloads with 0.
 func (p *Page) Return(ctx context.Context, by int) (Report, error) {
-	return p.travel(ctx, func(ctx context.Context, _ *action) error {
+	return p.travel(ctx, "", func(ctx context.Context, _ *action) error {
 		history, err := command(ctx, p, p.tab, cdppage.GetNavigationHistory, proto.Empty{})
 		if err != nil {
 			return err
@@ -163,21 +163,32 @@ func (p *Page) Return(ctx context.Context, by int) (Report, error) {
 	})
 }
 
+// ErrStuck is the error of leaving a frozen page for one that would load in the same process.
+var ErrStuck = fault.New(fault.Timeout, "the page is frozen, and another of its site would be too", "Navigate to an address with new_tab, and close this tab.")
+
+// thaw stops the script that has frozen the page, and reports whether it answers again.
+func (p *Page) thaw(ctx context.Context) bool {
+	// Chrome does not let an extension do this.
+	cdp.Send(ctx, p.tab, runtime.TerminateExecution, proto.Empty{})
+	_, err := answer(ctx, p, startsWithin, cdp.Send(ctx, p.tab, cdppage.GetFrameTree, proto.Empty{}))
+	return err == nil
+}
+
 // travel is act for leaving a page, which works on one that is frozen, crashed or not to be seen.
-func (p *Page) travel(ctx context.Context, leave func(context.Context, *action) error) (Report, error) {
+func (p *Page) travel(ctx context.Context, to string, leave func(context.Context, *action) error) (Report, error) {
 	p.update(func() { p.crashed = false })
 	if now := p.now(); now.dialog != nil || now.lost != nil {
 		return Report{}, p.explain(ctx, errDialog)
 	}
 	inner, cancel := p.until(ctx, p.obstacle)
 	defer cancel()
-	if p.frozen {
-		// A page on the same site would load in the same stuck process.
-		_, _ = answer(inner, p, frameAnswersIn, cdp.Send(inner, p.tab, runtime.TerminateExecution, proto.Empty{}))
-		p.frozen = false
+	if p.frozen && (to == "" || site.Of(to) == site.Of(p.URL())) && !p.thaw(inner) {
+		return Report{}, ErrStuck
 	}
+	p.frozen = false
 	// A new tab that is sent away before its blank page is there can stay blank.
 	_ = p.locate(inner) // a tab that does not answer can still be navigated
+	p.keepDrawing(ctx)
 	a := p.newAction()
 	a.pace, a.sent = pace{}, true
 	var report Report

@@ -51,6 +51,7 @@ type Page struct {
 	state
 	refs      map[int]*element
 	log       requestLog
+	drawing   *time.Timer // ends what keepDrawing began
 	listeners map[*listener]bool
 
 	// Only the call under way touches these.
@@ -136,6 +137,9 @@ func (p *Page) end(why error) {
 		if p.lost == nil {
 			p.lost = why
 			p.endDoc(why)
+			if p.drawing != nil {
+				p.drawing.Stop()
+			}
 		}
 	})
 }
@@ -219,6 +223,7 @@ func (p *Page) call(ctx context.Context, work func(context.Context) (Report, err
 	var report Report
 	err := p.ready(inner)
 	if err == nil {
+		p.keepDrawing(ctx)
 		report, err = work(inner)
 	}
 	if err != nil {

@@ -126,9 +126,10 @@ func clicking(e *element, m Mouse) func(context.Context) (Action, error) {
 
 // press clicks e, at the given point first if there is one.
 func (a *action) press(ctx context.Context, e *element, m Mouse, at *point) error {
+	purpose := "press"
 	for range pressAttempts {
 		if at == nil {
-			found, err := e.aim(ctx, "press")
+			found, err := e.aim(ctx, purpose)
 			if err != nil {
 				return err
 			}
@@ -143,7 +144,7 @@ func (a *action) press(ctx context.Context, e *element, m Mouse, at *point) erro
 			a.notes = append(a.notes, "the click was sent, but its arrival could not be confirmed")
 			return nil
 		}
-		at = nil
+		at, purpose = nil, "steady"
 	}
 	return fault.New(fault.Covered, "that element moves or is covered whenever the pointer comes", "Hover over it and look at what appears, or use press.")
 }
@@ -157,10 +158,11 @@ func (a *action) pressAt(ctx context.Context, e *element, m Mouse, at point) (ou
 	if button == "" {
 		button = input.MouseButtonLeft
 	}
-	if err := e.doc.do(ctx, "expectPress", e.id); err != nil {
-		return "", err
-	}
+	expecting := begin[any](ctx, e.doc, "expectPress", e.id)
 	bound, err := a.touch(ctx, e.doc)
+	if err == nil {
+		_, err = expecting.wait(ctx)
+	}
 	if err != nil {
 		return "", err
 	}

@@ -19,7 +19,6 @@ import (
 	"golang.org/x/image/font/basicfont"
 	"golang.org/x/image/math/fixed"
 
-	"tabrein/internal/cdp"
 	"tabrein/internal/fault"
 	"tabrein/internal/outline"
 	"tabrein/internal/site"
@@ -186,9 +185,6 @@ func (p *Page) blanked(ctx context.Context, top *document, picture func() error)
 }
 
 func (p *Page) picture(ctx context.Context, s *shot, marks bool) ([]byte, error) {
-	// A tab in the background is captured only while something is watching it.
-	cdp.Send(ctx, p.tab, cdppage.StartScreencast, cdppage.StartScreencastParams{MaxWidth: 16, MaxHeight: 16})
-	defer cdp.Send(context.WithoutCancel(ctx), p.tab, cdppage.StopScreencast, proto.Empty{})
 	metrics, err := command(ctx, p, p.tab, cdppage.GetLayoutMetrics, proto.Empty{})
 	if err != nil {
 		return nil, err

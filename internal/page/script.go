@@ -66,17 +66,34 @@ func ask[T any](ctx context.Context, d *document, name string, args ...any) (T, 
 }
 
 func askWithin[T any](ctx context.Context, d *document, limit time.Duration, name string, args ...any) (T, error) {
+	return begin[T](ctx, d, name, args...).within(ctx, limit)
+}
+
+// A question is a call of a page script that is under way. Several cost one trip to the browser.
+type question[T any] struct {
+	doc   *document
+	name  string
+	reply cdp.Reply[runtime.CallFunctionOnResult]
+}
+
+func begin[T any](ctx context.Context, d *document, name string, args ...any) question[T] {
+	return question[T]{d, name, cdp.Send(ctx, d.session, runtime.CallFunctionOn, d.invocation(name, args))}
+}
+
+func (q question[T]) wait(ctx context.Context) (T, error) { return q.within(ctx, frozenAfter) }
+
+func (q question[T]) within(ctx context.Context, limit time.Duration) (T, error) {
 	var out struct {
 		Value   T      `json:"value"`
 		Refusal string `json:"refusal"`
 		Shown   string `json:"shown"`
 	}
-	result, err := d.evaluate(ctx, limit, d.invocation(name, args))
+	result, err := q.doc.result(ctx, limit, q.reply)
 	if err != nil {
 		return out.Value, err
 	}
 	if err := cdp.Decode(result.Value, &out); err != nil {
-		return out.Value, fmt.Errorf("reading the result of %s: %w", name, err)
+		return out.Value, fmt.Errorf("reading the result of %s: %w", q.name, err)
 	}
 	if refusal := refusals[out.Refusal]; refusal != nil && out.Shown != "" {
 		return out.Value, refusal.Showing(outline.Defang(out.Shown))
@@ -94,7 +111,7 @@ func (d *document) do(ctx context.Context, name string, args ...any) error {
 
 // tell is do without the wait.
 func (d *document) tell(ctx context.Context, name string, args ...any) {
-	cdp.Send(ctx, d.session, runtime.CallFunctionOn, d.invocation(name, args))
+	begin[any](ctx, d, name, args...)
 }
 
 func (d *document) invocation(name string, args []any) runtime.CallFunctionOnParams {
@@ -131,7 +148,11 @@ func (d *document) handle(ctx context.Context, name string, args ...any) (runtim
 }
 
 func (d *document) evaluate(ctx context.Context, limit time.Duration, params runtime.CallFunctionOnParams) (*runtime.RemoteObject, error) {
-	reply, err := answer(ctx, d.page, limit, cdp.Send(ctx, d.session, runtime.CallFunctionOn, params))
+	return d.result(ctx, limit, cdp.Send(ctx, d.session, runtime.CallFunctionOn, params))
+}
+
+func (d *document) result(ctx context.Context, limit time.Duration, pending cdp.Reply[runtime.CallFunctionOnResult]) (*runtime.RemoteObject, error) {
+	reply, err := answer(ctx, d.page, limit, pending)
 	if _, refused := errors.AsType[*cdp.Error](err); refused {
 		// Chrome has many words for a document that has been replaced.
 		d.gone = true

@@ -2,6 +2,7 @@ package tools
 
 import (
 	"context"
+	"errors"
 	"strings"
 
 	"tabrein/internal/gate"
@@ -29,9 +30,12 @@ func navigate() *Tool {
 		if err != nil {
 			return result{}, err
 		}
-		r, err := s.UseAfter(ctx, session.Where{Tab: a.Tab, New: a.NewTab, OrNew: true},
-			func() error { return s.Gate.Open(ctx, address) },
-			func(ctx context.Context, p *page.Page) (page.Report, error) { return p.Navigate(ctx, address) })
+		open := func(ctx context.Context, p *page.Page) (page.Report, error) { return p.Navigate(ctx, address) }
+		r, err := s.UseAfter(ctx, session.Where{Tab: a.Tab, New: a.NewTab, OrNew: true}, func() error { return s.Gate.Open(ctx, address) }, open)
+		if frozen := r.Tab; errors.Is(err, page.ErrStuck) {
+			r, err = s.Use(ctx, session.Where{New: true}, open)
+			r.Notes = append(r.Notes, "this is a new tab, since "+frozen+" is frozen")
+		}
 		return result{Result: r}, err
 	})
 }

@@ -162,17 +162,18 @@ function isSliding(el) {
 /**
  * Waits for an element to hold still and be on top, and returns where.
  * @param {number} id
- * @param {'press' | 'hover' | 'keys'} purpose
+ * @param {'press' | 'steady' | 'hover' | 'keys'} purpose a press is checked as it lands, so it need not be seen still first
  * @returns {Promise<Point>}
  */
 export async function aim(id, purpose) {
   const start = performance.now();
-  for (;;) {
+  for (let first = true; ; first = false) {
     forgetLabels();
     const el = element(id);
     const { point, cover } = bringIntoReach(el, purpose === 'keys');
     const disabled = purpose !== 'hover' && isDisabled(el);
-    if (point && !disabled && (purpose === 'keys' || !scripted)) return point;
+    if (point && !disabled && (purpose === 'keys' || !scripted || (purpose === 'press' && first && !isSliding(el))))
+      return point;
     const place = placeOf(el);
     await nextFrame();
     const moving = place !== placeOf(el) || isSliding(el);

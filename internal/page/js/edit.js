@@ -1,4 +1,5 @@
 // Prepares fields for input, sets those that keys cannot, and reads them back.
+import { aim } from './aim.js';
 import { describe } from './facts.js';
 import {
   checkedState,
@@ -14,6 +15,7 @@ import { confirmMeaning, element, idOf } from './known.js';
 import { nameOf, roleOf } from './names.js';
 import { nextFrame } from './quiet.js';
 import { canScroll } from './scroll.js';
+import { isDrawn } from './sight.js';
 import { below, focused, holds, named, nearest, Refusal } from './tree.js';
 
 /**
@@ -225,4 +227,33 @@ export function focusIsInDialog() {
 
 export function dropFocus() {
   /** @type {HTMLElement | null} */ (focused())?.blur();
+}
+
+/**
+ * Brings a field into reach and selects its text. Returns its state from before.
+ * @param {number} id
+ * @param {boolean} mayBeCovered
+ */
+export async function enter(id, mayBeCovered) {
+  if (!mayBeCovered || isDisabled(element(id)) || !isDrawn(element(id))) await aim(id, 'keys');
+  else element(id).scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' });
+  const state = inspect(id);
+  if (!state.readOnly) takeFocus(id, 'all');
+  return state;
+}
+
+/**
+ * Returns a field's state, and then commits it if it holds just this text.
+ * @param {number} id
+ * @param {string} text
+ * @param {boolean} mayLeave
+ */
+export function commitIfHolding(id, text, mayLeave) {
+  const state = inspect(id);
+  if (mayLeave && state.value === text) commit(id);
+  return state;
+}
+
+export function deselect() {
+  getSelection()?.modify('move', 'forward', 'documentboundary');
 }

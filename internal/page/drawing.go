@@ -1,0 +1,36 @@
+package page
+
+import (
+	"context"
+	"time"
+
+	proto "github.com/chromedp/cdproto/cdp"
+	cdppage "github.com/chromedp/cdproto/page"
+
+	"tabrein/internal/cdp"
+)
+
+// drawsFor is how long after its last action a tab goes on drawing at full rate.
+const drawsFor = time.Minute
+
+// keepDrawing has a tab in the background draw frames as one in view does.
+// Unless something watches it, Chrome gives it about one a second, which
+// stalls its animations and virtual lists, and hangs screenshots.
+func (p *Page) keepDrawing(ctx context.Context) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.drawing != nil && p.drawing.Stop() {
+		p.drawing.Reset(drawsFor)
+		return
+	}
+	cdp.Send(ctx, p.tab, cdppage.StartScreencast, cdppage.StartScreencastParams{MaxWidth: 16, MaxHeight: 16, EveryNthFrame: 1 << 20})
+	var timer *time.Timer
+	timer = time.AfterFunc(drawsFor, func() {
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		if p.drawing == timer {
+			cdp.Send(context.Background(), p.tab, cdppage.StopScreencast, proto.Empty{})
+		}
+	})
+	p.drawing = timer
+}

@@ -158,6 +158,7 @@ func (t *Tab) judge(c *call, a page.Action) (matter, *turn) {
 func (t *Tab) begin(a page.Action, m matter, next *turn) {
 	if next.approved = next.call.approved; next.approved {
 		next.until = time.Now().Add(answerLasts)
+		time.AfterFunc(answerLasts, t.rearm)
 	}
 	// A call that acts in several steps is one action, with one answer.
 	if last := t.turn; last != nil && last.call == next.call && !next.call.done && !next.approved {

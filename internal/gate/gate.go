@@ -155,6 +155,7 @@ func (g *Gate) Stop() {
 		}
 		for _, t := range s.tabs {
 			t.turn = nil // what was approved before does not outlast it
+			go t.rearm()
 		}
 	}
 	for _, w := range g.prompts {

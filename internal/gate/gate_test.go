@@ -29,7 +29,7 @@ func TestModes(t *testing.T) {
 		w.s.ReadFile("cv.pdf", false)
 		w.clicks("Delete", "/a")
 		w.ok(w.open(loot))
-		w.is("nothing is held", !w.armed)
+		w.is("nothing is held", !w.holding())
 		w.prompts(0)
 		w.fails(fault.Denied, w.call(Sensitive, func(ctx context.Context) error { return w.s.Sensitive(ctx, "read cookies", shop) }))
 		w.ok(w.call(Sensitive, func(ctx context.Context) error { return w.s.Sensitive(ctx, "read cookies", "https://trusted.test/") }))
@@ -42,7 +42,7 @@ func TestModes(t *testing.T) {
 		w.is("it has an end", w.TrustEnds().Equal(time.Now().Add(time.Hour)))
 		time.Sleep(time.Hour)
 		synctest.Wait()
-		w.is("it ended", w.Mode() == Watch && w.TrustEnds().IsZero() && w.armed)
+		w.is("it ended", w.Mode() == Watch && w.TrustEnds().IsZero() && w.holding())
 		w.restart()
 		w.is("still watch", w.Mode() == Watch)
 		w.Config.Mode = "trust"

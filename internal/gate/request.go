@@ -33,6 +33,8 @@ var errRetry = errors.New("a denied request was tried again")
 
 var errNotSent = fault.New(fault.BrowserError, "the request was allowed, but this page's kind of request cannot be sent after being held, so it was not", "Repeat the action: its request will then go through.")
 
+var errCutOff = fault.New(fault.Interrupted, "the request was allowed, but the page or the browser let go of it, so it may or may not have been sent", "Take a snapshot before repeating it.")
+
 // held is a request that can change state, while it is being decided.
 type held struct {
 	*browser.Request
@@ -87,10 +89,10 @@ func (t *Tab) Request(ctx context.Context, r *browser.Request, p browser.Paused)
 	}
 	if err = p.Allow(answering); errors.Is(err, browser.ErrNotSent) {
 		err = errNotSent
-	} else if err != nil && h.turn != nil {
-		err = fault.New(fault.Interrupted, "the request was allowed, but control of it was lost, so it may or may not have been sent", "Take a snapshot before repeating it.")
+	} else if err != nil && h.asked {
+		err = errCutOff
 	} else if err != nil {
-		return false
+		return false // a page that moves on drops its own requests
 	}
 	t.report(h, err)
 	return err == nil
@@ -113,7 +115,9 @@ func (t *Tab) report(h *held, err error) {
 		s.note(Note{"The person allowed a request that tab " + t.id + " made later, and it was sent.", shown})
 	case err == nil:
 	case running && (h.Top || !h.effect.Safe()):
-		h.during.failure = cmp.Or(h.during.failure, error(fault.From(err).Showing(shown+" was not sent")))
+		h.during.failure = cmp.Or(h.during.failure, error(fault.From(err).Showing(shown)))
+	case errors.Is(err, errCutOff):
+		s.note(Note{"Tab " + t.id + " made a request later, and " + errCutOff.Cause + ".", shown})
 	case h.Top || !h.effect.Safe():
 		s.note(Note{"A request that tab " + t.id + " made later was not sent: " + fault.From(err).Cause + ".", shown})
 	}

@@ -38,8 +38,10 @@ func TestApprovals(t *testing.T) {
 	inShop(t, "one lapses", Normal, func(w *world) {
 		w.answers(AllowOnce)
 		w.clicks("Send")
+		w.is("what it covers is not held", !w.holding())
 		w.answers(Deny)
 		time.Sleep(answerLasts + time.Second)
+		w.is("what comes after is", w.holding())
 		w.is("it is refused", !w.post("/a"))
 		w.prompts(2)
 	})
@@ -76,7 +78,7 @@ func TestApprovals(t *testing.T) {
 		go w.tab.Request(document, posting("/a"), p)
 		synctest.Wait()
 		id := w.Prompts()[0].ID
-		w.is("it is held", p.held == 1 && w.armed)
+		w.is("it is held", p.held == 1 && w.holding())
 		replace()
 		synctest.Wait()
 		w.fails(fault.InvalidInput, w.Answer(id, Reply{Choice: AllowOnce}))
@@ -111,7 +113,7 @@ func TestApprovals(t *testing.T) {
 
 func TestOwnTraffic(t *testing.T) {
 	inShop(t, "it passes by shape", Normal, func(w *world) {
-		w.is("it passes before a write", w.post(`/api {"op":"sync","n":1}`) && !w.armed)
+		w.is("it passes before a write", w.post(`/api {"op":"sync","n":1}`) && !w.holding())
 		w.clicks("More", `/api {"op":"sync","n":2}`)
 		w.prompts(0)
 		w.isDenied("Go", `/api {"op":"star","n":3}`)

@@ -113,7 +113,9 @@ func (t *Tab) arm(ctx context.Context) error {
 	t.arming.Lock()
 	defer t.arming.Unlock()
 	g.mu.Lock()
-	tab, on := t.bound, len(t.Refused) > 0 || (t.written && policy.Asks(g.mode(), Destructive, g.sites.Of(t.address)))
+	// Holding delays a request, and a page that is leaving does not wait for it.
+	covered := t.turn != nil && t.turn.approved && time.Now().Before(t.turn.until)
+	tab, on := t.bound, len(t.Refused) > 0 || (t.written && !covered && policy.Asks(g.mode(), Destructive, g.sites.Of(t.address)))
 	g.mu.Unlock()
 	if tab == nil || on == t.armed {
 		return nil

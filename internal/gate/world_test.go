@@ -145,6 +145,13 @@ func (w *world) Arm(_ context.Context, on bool) error {
 	return nil
 }
 
+func (w *world) holding() bool {
+	synctest.Wait()
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.armed
+}
+
 func (w *world) Release(context.Context) error { return nil }
 
 func (w *world) call(class Class, do func(ctx context.Context) error) error {

@@ -37,7 +37,7 @@ func (e *Effect) Harmless(from string, searching int) string {
 		return "query"
 	case e.analytics(from):
 		return "analytics"
-	case e.search(searching):
+	case e.search(searching), searching > 0 && e.previews():
 		return "search"
 	}
 	return ""
@@ -58,7 +58,7 @@ func (e *Effect) search(signs int) bool {
 	if e.Changes() || e.body.opaque || len(e.graphQL.operations) > 0 || e.request.Type == "Ping" {
 		return false
 	}
-	keyed, plain, preview := false, true, false
+	keyed, plain := false, true
 	for _, p := range e.Params {
 		key := words(p.Key)
 		if secretKey(p.Key) == password || statement.MatchString(p.Value) || (changing(key) && !searchKeys.any(key) && !slices.Equal(key, []string{"submit"})) {
@@ -66,12 +66,11 @@ func (e *Effect) search(signs int) bool {
 		}
 		sought := searchKeys.any(key) || (signs > 0 && typedKeys.any(key) && searchWords.any(e.named()))
 		keyed = keyed || sought
-		preview = preview || slices.Contains(key, "preview")
 		plain = plain && (sought || len(key) == 0 || pagingKeys.any(key) || operation(p) != "")
 	}
 	endpoint := e.endpoint()
 	switch {
-	case signs > 1, signs > 0 && preview, e.asksToRead(signs):
+	case signs > 1, e.asksToRead(signs):
 		return true
 	case searchWords.any(endpoint):
 		return signs > 0 || keyed || plain
@@ -79,6 +78,13 @@ func (e *Effect) search(signs int) bool {
 		return plain && len(e.Params) > 0
 	}
 	return signs > 0 && keyed && plain
+}
+
+// previews reports whether an editor's preview button sent the request. Its
+// operation is the form's, the same as for saving, so only the path can object.
+func (e *Effect) previews() bool {
+	return !e.Grave() && !changing(words(strings.Join(e.segments, " "))) &&
+		slices.ContainsFunc(e.body.params, func(p Param) bool { return slices.Contains(words(p.Key), "preview") })
 }
 
 // asksToRead reports whether every call of a remote procedure is to a getter
@@ -93,7 +99,7 @@ func (e *Effect) asksToRead(signs int) (reads bool) {
 		// "read" and "view" also record that something was read or viewed, and
 		// "check" also ticks a box, so it needs the control to agree.
 		reader := func(word string) bool {
-			return searchWords[word] || (readVerbs[word] && word != "read" && word != "view") || (word == "check" && signs > 0)
+			return searchWords[word] || (readVerbs[word] && word != "read" && word != "view") || word == "index" || (word == "check" && signs > 0)
 		}
 		if reads = len(name) > 0 && reader(name[0]); !reads {
 			return false

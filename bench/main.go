@@ -63,7 +63,7 @@ func run() error {
 	pages := flag.String("pages", "", "a folder of HTML files to read, in place of the pages from packages")
 	out := flag.String("out", "", "the folder whose benchmarks.md gets the results (default: docs, for a full run)")
 	flag.IntVar(&b.rounds, "rounds", 5, "how often to repeat each measurement")
-	flag.DurationVar(&b.budget, "budget", 8*time.Second, "a product starts no new round once a measurement has taken it this long")
+	flag.DurationVar(&b.budget, "budget", 3*time.Second, "a product starts no new round once a measurement has taken it this long")
 	flag.BoolVar(&b.verbose, "verbose", false, "print every call and its result")
 	flag.Parse()
 

@@ -77,6 +77,9 @@ func startUp(b *bench) {
 // minCoverage is the share of a page's distinct words that a whole reading must have.
 const minCoverage = 0.98
 
+// innerText has the options of a closed select, which a person does not see.
+const visibleText = `for (const select of document.querySelectorAll('select')) select.remove(); document.body.innerText`
+
 var word = regexp.MustCompile(`[\pL]{4,}`)
 
 func wholePages(b *bench) {
@@ -86,7 +89,7 @@ func wholePages(b *bench) {
 		for _, address := range b.pages {
 			d.open(address, need{})
 			read := d.billed(func() { d.hands.rest(d.look(need{sight: content})) })
-			words := word.FindAllString(strings.ToLower(fmt.Sprint(d.truth("document.body.innerText"))), -1)
+			words := word.FindAllString(strings.ToLower(fmt.Sprint(d.truth(visibleText))), -1)
 			slices.Sort(words)
 			words = slices.Compact(words)
 			total, shown := len(words), strings.ToLower(read.text)
@@ -126,20 +129,21 @@ func (b *bench) prepare(drivers []*driver, set func(*driver)) {
 	}
 }
 
-// showTable builds the table after the product has opened the page, so that only the look is timed.
-func showTable(d *driver, size int) {
-	d.b.product.Web.Page("table.test/", `<p id=tally></p><table id=ledger></table><script>var clicks = 0</script>`)
-	d.open("http://table.test/", need{})
-	d.truth(fmt.Sprintf(`ledger.innerHTML = '<tr><th>Order<th>Customer<th>Total<th>Action' + Array.from({ length: %d }, (_, i) =>
-		'<tr><td>' + i + '<td>Customer ' + i * 7919 %% 1000 + '<td>' + i %% 500 + '.00<td><button>Open</button>').join(''), document.body.offsetHeight`, size))
-}
-
-func lookAtTable(d *driver) []float64 {
-	first, ms := freshLook(d)
-	if !strings.Contains(first, "Customer 919") {
-		d.b.t.Fatalf("the table's second row is missing")
+// lookAtTable is the first look at a new table, which is built and drawn after
+// the product has opened the page, so that only the look is timed.
+func lookAtTable(size int) func(*driver) []float64 {
+	return func(d *driver) []float64 {
+		d.b.product.Web.Page("table.test/", `<p id=tally></p><table id=ledger></table><script>var clicks = 0</script>`)
+		d.open("http://table.test/", need{})
+		d.truth(fmt.Sprintf(`ledger.innerHTML = '<tr><th>Order<th>Customer<th>Total<th>Action' + Array.from({ length: %d }, (_, i) =>
+			'<tr><td>' + i + '<td>Customer ' + i * 7919 %% 1000 + '<td>' + i %% 500 + '.00<td><button>Open</button>').join('');
+			new Promise(drawn => requestAnimationFrame(() => setTimeout(drawn)))`, size))
+		first, ms := freshLook(d)
+		if !strings.Contains(first, "Customer 919") {
+			d.b.t.Fatalf("the table's second row is missing")
+		}
+		return []float64{ms}
 	}
-	return []float64{ms}
 }
 
 func table(b *bench) {
@@ -147,8 +151,8 @@ func table(b *bench) {
 	// One table at a time: a peer may keep its browser busy long after it has answered.
 	for _, d := range b.drivers {
 		one := []*driver{d}
-		b.prepare(one, func(d *driver) { showTable(d, 10_000) })
-		b.interleave(one, b.rounds, []*line{l}, lookAtTable)
+		b.prepare(one, func(*driver) {})
+		b.interleave(one, b.rounds, []*line{l}, lookAtTable(10_000))
 		d.chrome.CloseTabs()
 	}
 }
@@ -161,8 +165,8 @@ func scaling(b *bench) {
 	var medians []float64
 	for _, size := range []int{1000, 10_000, 100_000} {
 		l := b.line(fmt.Sprintf("Scaling: first part of %s rows", number(float64(size))), "ms", goal{})
-		b.prepare(b.drivers[:1], func(d *driver) { showTable(d, size) })
-		b.interleave(b.drivers[:1], b.rounds, []*line{l}, lookAtTable)
+		b.prepare(b.drivers[:1], func(*driver) {})
+		b.interleave(b.drivers[:1], b.rounds, []*line{l}, lookAtTable(size))
 		if m, ok := l.median(ours); ok {
 			medians = append(medians, m)
 		}

@@ -13,25 +13,25 @@ func TestOutline(t *testing.T) {
 	rig.Run(t, rig.Trust, []rig.Case{{
 		Name: "the documented forms",
 		HTML: `<title>Jobs</title><nav><ul><li><a href=/a>Jobs</a><li><a href=/b>About [us]</a></ul></nav>
-			<h1>Staff <em>Engineer</em></h1><p>We build <a href=/c>tools</a>.
-			<p><label>First name <input required></label><p><label for=p>Password</label><input id=p type=password value=swordfish>
-			<p><select aria-label=Country><option>Chile<option selected>Norway</select>
-			<p><label><input type=checkbox checked> Remote, per the <a href=/t>terms</a></label>
-			<table><tr><th>Plan<th>Price<tr><td><p>Free<td><s>9</s> 0 kr<td><button disabled>Choose</button></table>
+			<h1>Night <em>Baker</em></h1><p>We bake <a href=/c>bread</a>.
+			<p><label>Nickname <input required></label><p><label for=p>Password</label><input id=p type=password value=swordfish>
+			<p><select aria-label=Town><option>Cork<option selected>Leeds</select>
+			<p><label><input type=checkbox checked> Weekends, per the <a href=/t>terms</a></label>
+			<table><tr><th>Loaf<th>Price<tr><td><p>Stale<td><s>9</s> 0 p<td><button disabled>Order</button></table>
 			<ol start=3><li><p>Third<li>Fourth</ol><pre>if (a) {
   b()
 }</pre><div style="cursor:pointer"><b>Show</b> details</div><details><summary>More</summary>Folded</details>`,
 		Run: func(_ *testing.T, s *rig.Scene) {
 			s.Opened.Shows(`Jobs | http://shop.test/
 nav: [Jobs](e1) [About \[us\]](e2)
-# Staff Engineer
-We build [tools](e3).
-textbox "First name" e4 required
+# Night Baker
+We bake [bread](e3).
+textbox "Nickname" e4 required
 password "Password" e5 filled
-select "Country" e6 = "Norway" (Chile|Norway)
-checkbox "Remote, per the terms" e7 checked [terms](e8)
-| Plan | Price |
-| Free | ~~9~~ 0 kr | button "Choose" e9 disabled |
+select "Town" e6 = "Leeds" (Cork|Leeds)
+checkbox "Weekends, per the terms" e7 checked [terms](e8)
+| Loaf | Price |
+| Stale | ~~9~~ 0 p | button "Order" e9 disabled |
 3. Third
 4. Fourth
 if (a) {
@@ -40,8 +40,8 @@ if (a) {
 clickable "Show details" e10
 button "More" e11 collapsed
 </page-`)
-			s.Must("snapshot", rig.Args{"urls": true, "find": "WE BUILD TOOLS"}).Shows("[tools](e3)</c>", "1 of 16 lines").Lacks("Free")
-			s.Must("snapshot", rig.Args{"ref": "e6"}).Shows("Chile\nNorway (selected)").Lacks("Staff")
+			s.Must("snapshot", rig.Args{"urls": true, "find": "WE BAKE BREAD"}).Shows("[bread](e3)</c>", "1 of 16 lines").Lacks("Stale")
+			s.Must("snapshot", rig.Args{"ref": "e6"}).Shows("Cork\nLeeds (selected)").Lacks("Night")
 		},
 	}, {
 		Name: "only what a person can see",

@@ -42,8 +42,8 @@ func prepareClaude(_ context.Context, c installed, job Job) (launch, error) {
 	if job.Resume != "" {
 		args = append(args, "--resume", job.Resume)
 	}
-	// Without client_composed, "@/some/path" in the text reads that file and a
-	// leading "/" runs a command, even with no tools.
+	// client_composed keeps the message literal. The CLI otherwise expands @path
+	// to a file's contents and obeys slash commands, whatever tools it has.
 	message := map[string]any{"type": "user", "client_composed": true, "message": map[string]string{"role": "user", "content": job.Prompt}}
 	return launch{
 		args: args,

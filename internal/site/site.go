@@ -1,5 +1,5 @@
-// Package site says which site an address belongs to. A site is a registrable
-// domain, or localhost or an IP address with its port.
+// Package site says which site an address belongs to. That is its registrable
+// domain. Localhost and IP addresses have none, so there it is host and port.
 package site
 
 import (

@@ -17,6 +17,20 @@ let likelyHosts = [];
 /** @type {Element[]} */
 let possibleHosts = [];
 
+// Chrome lists the listeners in same-process frames too. A node that the parent adopts, and every node reached through
+// it, is built from the parent's classes, so in a frame instanceof has to go by their names.
+if (window !== window.parent) {
+  Object.defineProperty(Node, Symbol.hasInstance, {
+    configurable: true,
+    /** @this {Function} @param {unknown} value */
+    value(value) {
+      for (let kind = value && Object.getPrototypeOf(value); kind; kind = Object.getPrototypeOf(kind))
+        if (kind.constructor?.name === this.name) return true;
+      return false;
+    },
+  });
+}
+
 /**
  * Takes in elements that have listeners, and closed shadow roots.
  * @param {Node[]} nodes

@@ -6,7 +6,7 @@ NPM_BIN := node_modules/.bin
 # Test folders that need large npm packages keep them in a package.json of their own.
 TEST_PACKAGES := $(patsubst %/package.json,%,$(shell find e2e internal -name node_modules -prune -o -name package.json -print))
 
-.PHONY: help build run test lint format bench soak browser packages test-packages widgets clean
+.PHONY: help build run test lint format bench apps soak browser packages test-packages widgets clean
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -34,6 +34,9 @@ format: $(GOLANGCI) packages ## Format Go and JavaScript
 bench: browser ## Measure tabrein beside its peers; pass flags in ARGS
 	@scripts/npm-packages bench
 	go run ./bench $(ARGS)
+
+apps: browser ## Measure the gate on Roundcube and DokuWiki; pass flags in ARGS
+	go run ./e2e/apps $(ARGS)
 
 soak: browser ## Make 10,000 calls while things are killed; pass flags in ARGS
 	go test ./e2e -run '^TestSoak$$' -count 1 -timeout 2h -v -soak.sessions 16 -soak.calls 10000 -soak.faults 60 $(ARGS)

@@ -119,7 +119,7 @@ func (c *Chrome) reachOwn() {
 		deep, _ := filepath.Glob(filepath.Join(c.p.Home, "*", "*", "DevToolsActivePort"))
 		return slices.ContainsFunc(append(near, deep...), c.connect)
 	})
-	c.p.Web.Forget()
+	c.p.Web.forget("start.test/*")
 }
 
 func (c *Chrome) connect(portFile string) bool {

@@ -114,10 +114,12 @@ func (w *Web) Expect(route string, count int) []Request {
 }
 
 // Forget drops the record of requests.
-func (w *Web) Forget() {
+func (w *Web) Forget() { w.forget("*") }
+
+func (w *Web) forget(route string) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.received = nil
+	w.received = slices.DeleteFunc(w.received, func(r Request) bool { return matches(route, r.Host, r.Path) })
 }
 
 // Reset drops the routes, the record and the open connections.

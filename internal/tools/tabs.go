@@ -40,6 +40,9 @@ func tabs() *Tool {
 			s.Gate.ReadTabs(ctx)
 		}
 		lines, err := s.Tabs(ctx, a.Action == "all")
+		if len(lines) == 0 && len(s.Browsers().Connected()) == 0 {
+			return said("no browser is connected yet: navigate starts one, or says what is missing", ""), err
+		}
 		if len(lines) == 0 {
 			return said("no tabs are open", ""), err
 		}

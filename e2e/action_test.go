@@ -22,7 +22,7 @@ func slowly(body string) http.HandlerFunc {
 func TestPointer(t *testing.T) {
 	rig.Run(t, rig.Trust, []rig.Case{{
 		Name: "awkward targets are reached",
-		HTML: `<header style="position:fixed;z-index:1;inset:0 0 40% 0;background:#eee">Bar</header><div style="height:2500px"></div>
+		HTML: `<header style="position:fixed;z-index:1;inset:0 0 40% 0;background:#eee">Bar</header><footer style="position:fixed;z-index:1;inset:88% 0 0;background:#eee">Bar</footer><div style="height:2500px"></div>
 			<div style="position:relative;width:200px"><button onclick="seen.push('half')" style="width:200px">Half covered</button>
 			<div style="position:absolute;inset:0 30px 0 0;background:red"></div></div>
 			<p style="width:12ch;font:16px/4 monospace">Read all <a href=# onclick="seen.push('wrapped'); return false">of the terms</a> now.</p>
@@ -48,6 +48,15 @@ func TestPointer(t *testing.T) {
 			s.Click("Greyed").Fails("disabled")
 			s.Click("Bait").Fails("covered").Shows("Subscribe now")
 			s.Equals(`seen`, []string{})
+		},
+	}, {
+		Name: "a button that the press itself moves is not reported as clicked",
+		HTML: `<input autofocus aria-label=Code onblur="why.hidden = false"><p id=why hidden style="height:80px">Too short</p><div><button onclick="seen.push('hit')">Next</button></div>`,
+		Run: func(_ *testing.T, s *rig.Scene) {
+			s.Must("type", rig.Args{"ref": s.Ref("Code"), "text": "x"})
+			s.Click("Next").Fails("covered").Shows("not clicked")
+			s.Click("Next").Must()
+			s.Equals(`seen`, []string{"hit"})
 		},
 	}, {
 		Name: "a click waits for what it starts",
@@ -193,7 +202,8 @@ func TestTabsAndDialogs(t *testing.T) {
 			s.Web.Await("/frozen", 1)
 			s.Must("navigate", rig.Args{"url": "http://two.test/fine", "new_tab": true}).Shows("Done.")
 			clicking().Fails("timeout").Shows("not responding")
-			s.Must("navigate", rig.Args{"url": "http://shop.test/same-site", "tab": s.Opened.Tab()}).Shows("Done.")
+			s.Must("navigate", rig.Args{"url": "http://shop.test/same-site", "tab": s.Opened.Tab()}).Shows("Done.", "is frozen")
+			s.Must("tabs", rig.Args{"action": "close", "tab": s.Opened.Tab()})
 		},
 	}, {
 		Name: "waiting",

@@ -52,21 +52,26 @@ button "More" e11 collapsed
 			<div style="position:fixed;top:0;left:100vw;width:200px">no14</div><input aria-label=no15 style="opacity:0"><div hidden=until-found>no16</div>
 			<p style="color:#fff;background:#000">yes2<p style="background:linear-gradient(red,blue) text;color:transparent">yes3
 			<div style="height:30px;overflow:auto" id=box><p style="position:relative">yes4<p style="height:3000px">yes5</div><p aria-hidden=true>yes6
-			<div style="display:contents">yes7</div><button aria-label=Close>yes8</button><script>box.scrollTop = 2900</script>`,
+			<div style="display:contents">yes7</div><button aria-label=Close>yes8</button>
+			<style>.a { transform: scale(0) } .b { color: #eee; background: #eee } .c::after { content: "yes9" }</style><p class=a>no17<p class=b>no18<p class=c>
+			<label for=pick>Country</label><button id=pick>yes10</button><aside role=dialog aria-modal=true style="position:fixed;top:0;right:0;width:300px;translate:100%">no19</aside><script>box.scrollTop = 2900</script>`,
 		Run: func(_ *testing.T, s *rig.Scene) {
-			for i := 1; i <= 16; i++ {
-				s.Opened.Lacks(fmt.Sprint("no", i)).Shows(fmt.Sprint("yes", min(i, 8)))
+			for i := 1; i <= 19; i++ {
+				s.Opened.Lacks(fmt.Sprint("no", i)).Shows(fmt.Sprint("yes", min(i, 10)))
 			}
 		},
 	}, {
 		Name: "secrets are never shown",
 		HTML: `<input id=p type=password aria-label=Password value=swordfish><button onclick="p.type = 'text'">Reveal</button>
 			<input aria-label=Number value="4111 1111 1111 1111"><input aria-label=Code autocomplete=one-time-code value=774102>
-			<input aria-label=CVC maxlength=3><input aria-label=Order value=1234567890123456>`,
+			<input aria-label=CVC maxlength=3><form action=/in><input type=password name=pw value="open sesame"><button>Enter</button></form><input aria-label=Order value=1234567890123456>`,
 		Run: func(_ *testing.T, s *rig.Scene) {
 			s.Click("Reveal").Lacks("swordfish")
 			s.Fill("CVC", "98765").Fails("value_mismatch").Shows("3 characters").Lacks(`"987`)
 			s.Look().Lacks("swordfish", "4111", "774102", `"987`).Shows("1234567890123456")
+			s.Must("type", rig.Args{"ref": s.Ref("Number"), "text": " x"}).Lacks("4111")
+			s.Click("Enter").Shows("/in?pw=").Lacks("sesame")
+			s.Must("tabs", nil).Lacks("sesame")
 		},
 	}, {
 		Name: "shadow roots and slots",

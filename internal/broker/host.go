@@ -30,4 +30,10 @@ func (h host) Attach(sessionID, path string) (key string, err error) {
 	return s.Files.Add(path, files.Attachment)
 }
 
-func (h host) End(sessionID string) { h.b.endSession(sessionID) }
+// End is for a conversation that is deleted, and so will not come back with what it read.
+func (h host) End(sessionID string) {
+	h.b.endSession(sessionID)
+	if record, err := h.b.gate.Session(sessionID, ""); err == nil {
+		record.End()
+	}
+}

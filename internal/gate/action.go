@@ -50,6 +50,9 @@ func (t *Tab) Act(ctx context.Context, a page.Action) (asked bool, err error) {
 		t.address = a.URL
 	}
 	t.call = c
+	if policy.Completes(a) {
+		c.approved, c.completed = c.approved && !c.completed, true
+	}
 	m, next := t.judge(c, a)
 	// Accepting the dialog that an approved click opened is part of that click.
 	if last := t.turn; a.Verb == page.Answer && last != nil && last.approved && time.Now().Before(last.until) && g.mode() != Watch {

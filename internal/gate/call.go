@@ -44,14 +44,15 @@ type call struct {
 	ctx    context.Context // its tab's requests arrive under another context, and must end with this one
 	cancel context.CancelCauseFunc
 
-	address  string          // the last that it dealt with
-	approved bool            // the person approved its action
-	cleared  clearance       // protected sites and flows of data that they approved
-	owes     []string        // protected addresses that it saw without asking
-	opening  string          // the address that Open let through
-	composed []policy.Source // what the agent had read when it wrote that address
-	failure  error           // of a request that started during it
-	done     bool
+	address   string          // the last that it dealt with
+	approved  bool            // the person approved its action
+	completed bool            // its keys have finished one thing already
+	cleared   clearance       // protected sites and flows of data that they approved
+	owes      []string        // protected addresses that it saw without asking
+	opening   string          // the address that Open let through
+	composed  []policy.Source // what the agent had read when it wrote that address
+	failure   error           // of a request that started during it
+	done      bool
 }
 
 type callKey struct{}

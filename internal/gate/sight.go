@@ -3,6 +3,7 @@ package gate
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/chromedp/cdproto/network"
 
@@ -100,7 +101,9 @@ func (t *Tab) checkCookies(ctx context.Context, address string) {
 	}
 	bounded, cancel := context.WithTimeout(ctx, browserWait)
 	defer cancel()
-	jar, err := cdp.Call(cdp.Expect(bounded, ""), tab, network.GetCookies, network.GetCookiesParams{URLs: []string{address}})
+	// An http address gets no Secure cookies, and then redirects to the https one that does.
+	addresses := []string{address, strings.Replace(address, "http://", "https://", 1)}
+	jar, err := cdp.Call(cdp.Expect(bounded, ""), tab, network.GetCookies, network.GetCookiesParams{URLs: addresses})
 	if ctx.Err() != nil {
 		return // nothing will come of this page
 	}

@@ -187,8 +187,9 @@ func (t *Tab) Veils(top, frame string) bool {
 	if policy.Blank(frame) {
 		return false
 	}
-	on := t.session.gate.sites.Of(frame)
-	return on.Never != "" || (on.Protected && site.Of(frame) != site.Of(top))
+	sites := t.session.gate.sites
+	on := sites.Of(frame)
+	return on.Never != "" || (on.Protected && (site.Of(frame) != site.Of(top) || !sites.Of(top).Protected))
 }
 
 // Return implements [page.Guard].

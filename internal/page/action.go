@@ -132,6 +132,7 @@ func (a *action) admit(ctx context.Context, facts func(context.Context) (Action,
 		return false, err
 	}
 	intended.URL, a.address = now.url, now.url
+	p.noteSecrets(intended)
 	bound, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	defer context.AfterFunc(now.doc, func() { cancel(context.Cause(now.doc)) })()
@@ -168,6 +169,8 @@ func (e *element) describe(ctx context.Context, input string) (Target, error) {
 // touch is called before input goes to a document. Commands under the context
 // that it returns reach only the site that the guard agreed to.
 func (a *action) touch(ctx context.Context, d *document) (context.Context, error) {
+	// What this input asks for again is not polling.
+	a.page.update(func() { clear(a.page.traffic.repeats) })
 	if a.touched != d {
 		a.touched = d
 		a.catchChoosers(ctx, d.session)

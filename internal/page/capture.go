@@ -162,7 +162,7 @@ func (r *reading) addChild(ctx context.Context, p *Page, parent, d *document, l 
 	}
 	if own == "" {
 		d.url = parent.url
-	} else if p.opts.Guard.Veils(r.url, d.url) && own != site.Of(parent.url) {
+	} else if guard := p.opts.Guard; guard.Veils(r.url, d.url) && guard.Veils(parent.url, d.url) {
 		// This also finds out if the frame has moved on to another site.
 		if err := d.do(ctx, "address"); err != nil {
 			return err

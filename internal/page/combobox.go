@@ -282,7 +282,13 @@ func (a *action) closeMenu(ctx context.Context, f *filling) error {
 	if err != nil || !open {
 		return err
 	}
-	if err := a.strike(ctx, f.doc, special("Escape")); err != nil {
+	// Escape would close a native dialog around the field as well.
+	if inDialog, _ := ask[bool](ctx, f.doc, "isInNativeDialog", f.id); inDialog {
+		err = f.doc.do(ctx, "dropFocus")
+	} else {
+		err = a.strike(ctx, f.doc, special("Escape"))
+	}
+	if err != nil {
 		return err
 	}
 	return a.settle(ctx, pace{})

@@ -19,7 +19,7 @@ const (
 	// scratch groups the handles that are let go after each reading.
 	scratch = "tabrein-scratch"
 	// mostAdopted bounds the listeners and closed roots brought in per reading.
-	mostAdopted = 600
+	mostAdopted = 5000
 )
 
 // A document is one frame's document, with the page scripts in an isolated
@@ -138,7 +138,7 @@ func (d *document) child(ctx context.Context, id int) (*document, error) {
 	return child, nil
 }
 
-var clicks = []string{"click", "mousedown", "mouseup", "pointerdown", "pointerup", "dblclick", "contextmenu"}
+var clicks = []string{"click", "mousedown", "mouseup", "pointerdown", "pointerup", "dblclick", "contextmenu", "drop", "mouseenter", "mouseover"}
 
 // findMain gets the handle of the document in the page's own world.
 func (d *document) findMain(ctx context.Context) error {

@@ -65,7 +65,9 @@ type Action struct {
 	URL     string // the tab's address
 	Keys    string // what Press presses; "Enter" also for typed text with a line break
 	Targets []Target
-	Socket  bool // the page has an open WebSocket; known when Keys holds Enter
+	// Prepares is set when only the focus is about to move, for the input that is described.
+	Prepares bool
+	Socket   bool // the page has an open WebSocket; known when Keys holds Enter
 }
 
 // A Target is an element that input will land on.

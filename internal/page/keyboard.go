@@ -32,7 +32,7 @@ func (p *Page) Press(ctx context.Context, keys string, ref int) (Report, error) 
 		return Report{}, err
 	}
 	return p.act(ctx, func(ctx context.Context, a *action) error {
-		if err := a.focusOn(ctx, ref, "keep"); err != nil {
+		if err := a.focusOn(ctx, ref, "keep", presses[0].pressing); err != nil {
 			return err
 		}
 		var last *element
@@ -64,7 +64,7 @@ func (a *action) showFocus(ctx context.Context, e *element) {
 	}
 }
 
-func (a *action) focusOn(ctx context.Context, ref int, selection string) error {
+func (a *action) focusOn(ctx context.Context, ref int, selection string, input func(context.Context, *element) (Action, error)) error {
 	if a.ref = ref; ref == 0 {
 		return nil
 	}
@@ -76,7 +76,11 @@ func (a *action) focusOn(ctx context.Context, ref int, selection string) error {
 		return err
 	}
 	// A page can act on focus, or on the blur of the field before.
-	if _, err := a.admit(ctx, single(Press, e, "")); err != nil {
+	if _, err := a.admit(ctx, func(ctx context.Context) (Action, error) {
+		intended, err := input(ctx, e)
+		intended.Prepares = true
+		return intended, err
+	}); err != nil {
 		return err
 	}
 	return e.doc.do(ctx, "takeFocus", e.id, selection)
@@ -113,21 +117,31 @@ func (a *action) pressKey(ctx context.Context, k key) (e *element, err error) {
 		if e, _, err = a.page.focus(ctx); err != nil {
 			return intended, err
 		}
-		if intended, err = single(Press, e, map[string]string{"Enter": "enter", " ": "space"}[k.name])(ctx); err != nil {
-			return intended, err
-		}
-		intended.Keys = k.String()
-		if k.name == "Enter" && intended.Targets[0].Message {
-			intended.Socket = e.doc.hasSocket(ctx)
-		} else if k.name != "Enter" && k.text != "" {
-			intended.Targets[0].Value = k.text
-		}
-		return intended, nil
+		return k.pressing(ctx, e)
 	})
 	if err != nil {
 		return nil, err
 	}
 	return e, a.strike(ctx, e.doc, k)
+}
+
+// pressing describes a press of k on e.
+func (k key) pressing(ctx context.Context, e *element) (Action, error) {
+	intended, err := single(Press, e, map[string]string{"Enter": "enter", " ": "space"}[k.name])(ctx)
+	intended.Keys = k.String()
+	if err == nil && k.name == "Enter" && intended.Targets[0].Message {
+		intended.Socket = e.doc.hasSocket(ctx)
+	} else if k.name != "Enter" {
+		intended.Targets[0].Value = k.text
+	}
+	return intended, err
+}
+
+// typing describes text typed into e.
+func typing(ctx context.Context, e *element, text string) (Action, error) {
+	intended, err := single(Type, e, map[bool]string{true: "space"}[strings.Contains(text, " ")])(ctx)
+	intended.Targets[0].Value = text
+	return intended, err
 }
 
 // strike sends keys that the guard has agreed to.
@@ -183,7 +197,7 @@ func (p *Page) Type(ctx context.Context, text string, ref int) (Report, error) {
 		return Report{}, fault.New(fault.InvalidInput, "text is empty or holds control characters", "Use press for special keys.")
 	}
 	return p.act(ctx, func(ctx context.Context, a *action) error {
-		if err := a.focusOn(ctx, ref, "end"); err != nil {
+		if err := a.focusOn(ctx, ref, "end", func(ctx context.Context, e *element) (Action, error) { return typing(ctx, e, text) }); err != nil {
 			return err
 		}
 		a.pace.debounce = debounceWait
@@ -224,9 +238,7 @@ func (a *action) typeRun(ctx context.Context, text string) (string, error) {
 		if isPage || before.ReadOnly {
 			return intended, fault.New(fault.NotEditable, "the focus is not in a field that takes text", "Give the field's ref, or use press for shortcuts.")
 		}
-		intended, err = single(Type, e, map[bool]string{true: "space"}[strings.Contains(text, " ")])(ctx)
-		intended.Targets[0].Value = text
-		return intended, err
+		return typing(ctx, e, text)
 	})
 	if err != nil {
 		return "", err

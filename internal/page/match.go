@@ -118,7 +118,7 @@ type option struct {
 }
 
 // match returns the options that fit wanted best. exact is false if they only
-// contain it as whole words, as "Norway (+47)" does "Norway".
+// start with it as whole words, as "Norway (+47)" does "Norway".
 func match(options []option, wanted string) (found []option, exact bool) {
 	plain := strings.Join(strings.Fields(wanted), " ")
 	phrase := " " + strings.Join(words(wanted), " ") + " "
@@ -130,7 +130,7 @@ func match(options []option, wanted string) (found []option, exact bool) {
 			return o.Value == wanted && (wanted != "" || o.ID == 0) && !amount.MatchString(o.Label)
 		},
 		func(o option) bool {
-			return phrase != "  " && strings.Contains(spaced(o), phrase) && !strings.ContainsAny(wanted, "+#")
+			return phrase != "  " && strings.HasPrefix(spaced(o), phrase) && !strings.ContainsAny(wanted, "+#")
 		},
 	}
 	for i, fits := range tests {

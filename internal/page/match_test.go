@@ -27,7 +27,7 @@ func TestCompare(t *testing.T) {
 
 func TestMatch(t *testing.T) {
 	options := []option{{ID: 1, Label: "Nigeria", Value: "ng"}, {ID: 2, Label: "Niger"}, {ID: 3, Label: "Portland, OR"}, {ID: 4, Label: "Portland, ME"}, {ID: 5, Label: "Côte d'Ivoire (+225)"}, {ID: 6, Label: "C"}}
-	for wanted, want := range map[string][]int{"niger": {2}, "ng": {1}, "Portland": {3, 4}, "portland or": {3}, "Cote d'Ivoire": {5}, "Nig": nil, "C++": nil, "": nil} {
+	for wanted, want := range map[string][]int{"niger": {2}, "ng": {1}, "Portland": {3, 4}, "portland or": {3}, "Cote d'Ivoire": {5}, "Nig": nil, "Ivoire": nil, "C++": nil, "": nil} {
 		found, _ := match(options, wanted)
 		var got []int
 		for _, o := range found {

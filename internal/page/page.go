@@ -7,6 +7,7 @@ package page
 import (
 	"context"
 	"errors"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -52,6 +53,7 @@ type Page struct {
 	refs      map[int]*element
 	log       requestLog
 	drawing   *time.Timer // ends what keepDrawing began
+	secrets   []string
 	listeners map[*listener]bool
 
 	// Only the call under way touches these.
@@ -302,6 +304,10 @@ func answer[R any](ctx context.Context, p *Page, limit time.Duration, reply cdp.
 		patient, cancel := context.WithTimeoutCause(ctx, limit, errFrozen)
 		result, err := reply.Wait(patient)
 		cancel()
+		if refusal, ok := errors.AsType[*cdp.Error](err); ok && strings.HasPrefix(refusal.Message, "Detached while") {
+			// The extension hears of the failed command before it hears why control ended.
+			p.await(ctx, startsWithin, func() bool { return p.lost != nil })
+		}
 		if !errors.Is(err, errFrozen) || ctx.Err() != nil {
 			return result, err
 		}

@@ -17,7 +17,7 @@ func (p *Page) ClickAt(ctx context.Context, x, y float64, m Mouse) (Report, erro
 			return err
 		}
 		outcome, err := a.pressAt(ctx, e, m, at)
-		if outcome == "missed" {
+		if outcome == "missed" || outcome == "slipped" {
 			return errOldShot
 		}
 		return err

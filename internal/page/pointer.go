@@ -139,6 +139,9 @@ func (a *action) press(ctx context.Context, e *element, m Mouse, at *point) erro
 		if err != nil || outcome == "landed" {
 			return err
 		}
+		if outcome == "slipped" {
+			return fault.New(fault.Covered, "that element moved away between press and release, so it was not clicked", "Click it again.")
+		}
 		if outcome != "missed" {
 			// The page kept the press from the scripts, or never got it: only its changes can tell.
 			a.notes = append(a.notes, "the click was sent, but its arrival could not be confirmed")

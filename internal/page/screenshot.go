@@ -21,15 +21,15 @@ import (
 
 	"tabrein/internal/fault"
 	"tabrein/internal/outline"
+	pictures "tabrein/internal/picture"
 	"tabrein/internal/site"
 )
 
 const (
-	longestSide = 2000
+	longestSide = pictures.MaxSide
 	// Past this height a whole page would be shrunk until nothing could be read.
-	tallestShot = 5000
-	// 3 MiB is 4 MiB in base64.
-	largestImage = 3 << 20
+	tallestShot  = 5000
+	largestImage = pictures.MaxBytes
 	largestRead  = 20 << 20
 	imageQuality = 80
 )

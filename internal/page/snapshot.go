@@ -85,7 +85,11 @@ func (p *Page) readOne(ctx context.Context, q Query) (*reading, error) {
 }
 
 func (r *reading) heading() string {
-	address := outline.OneLine(r.url, longestAddress)
+	address := r.url
+	if r.doc != nil {
+		address = r.doc.page.Masked(address)
+	}
+	address = outline.OneLine(address, longestAddress)
 	if title := outline.OneLine(r.title, longestTitle); title != "" {
 		return title + " | " + address
 	}

@@ -19,7 +19,7 @@ import (
 // within MaxPixels, since a few bytes can declare any size.
 const (
 	MaxSide   = 2000
-	MaxBytes  = 4 << 20
+	MaxBytes  = 3 << 20    // 4 MiB in base64
 	MaxPixels = 52_000_000 // a phone's largest usual photo
 )
 

@@ -95,8 +95,9 @@ func (s *Session) describe(t *Tab, info browser.TabInfo, full bool) string {
 	case !full || s.registry.Gate.Discreet(info.URL):
 		return line + " " + outline.OneLine(where, 100)
 	}
+	// A query may hold what a form sent, secrets too.
 	address := info.URL
-	if end := strings.IndexAny(address, "?#"); end >= 0 && t.owner != s {
+	if end := strings.IndexAny(address, "?#"); end >= 0 {
 		address = address[:end]
 	}
 	// Chrome makes a title of the whole address when a page has none.

@@ -155,11 +155,6 @@ func (r *Registry) Close() {
 	}
 }
 
-// Idle reports whether no call is under way.
-func (r *Registry) Idle() bool {
-	return !slices.ContainsFunc(r.List(), func(s Info) bool { return s.Busy })
-}
-
 // Info describes a session.
 type Info struct {
 	ID, Name string

@@ -59,17 +59,23 @@ func signal(a page.Action, t page.Target) Commit {
 		t.Form != nil && Command(t.Form.Button, at),
 		a.Socket && t.Message && !t.Search && enters(a.Keys):
 		return Commands
-	case t.Form != nil && t.Form.Method == "POST" && searchSigns(t) == 0:
+	case t.Form != nil && t.Form.Method == "POST" && (searchSigns(t) == 0 || (t.Form.NewTab && searchSigns(t) < 2)):
 		return Saves
 	}
 	return NoCommit
 }
 
-// Shift+Enter breaks the line in a message box.
+// Most message boxes break the line at Shift+Enter, but not all.
 func enters(keys string) bool {
 	return slices.ContainsFunc(strings.Fields(strings.ToLower(keys)), func(chord string) bool {
-		return strings.HasSuffix(chord, "enter") && chord != "shift+enter"
+		return strings.HasSuffix(chord, "enter")
 	})
+}
+
+// Completes reports whether keys finish something, so that an approval of them
+// must not cover the keys that follow in the same call.
+func Completes(a page.Action) bool {
+	return !a.Prepares && (a.Verb == page.Type || a.Verb == page.Press && (enters(a.Keys) || slices.ContainsFunc(a.Targets, func(t page.Target) bool { return t.Activates })))
 }
 
 // Searching counts the signs, up to two, that an action is a search. A form
@@ -126,7 +132,8 @@ func Spells(keys string) bool {
 func spells(chord string) bool {
 	key := chord[strings.LastIndexByte(strings.TrimSuffix(chord, "+"), '+')+1:]
 	if strings.Contains(chord, "control") || strings.Contains(chord, "ctrl") || strings.Contains(chord, "meta") {
-		return key == "v"
+		// Any other shortcut could stand for a character to a page that listens for it.
+		return utf8.RuneCountInString(key) == 1 && !strings.Contains("azy", key)
 	}
 	return utf8.RuneCountInString(key) == 1 || chord == "shift+insert" ||
 		strings.HasPrefix(key, "key") || strings.HasPrefix(key, "digit") || (strings.HasPrefix(key, "numpad") && key != "numpadenter")

@@ -62,7 +62,7 @@ func TestSignal(t *testing.T) {
 		"a command in a search":     {click(page.Target{Role: "button", Form: &page.Form{Method: "POST", Search: true, Button: "Delete all"}}), Commands},
 		"Enter in a chat":           {press("Enter", true, chat), Commands},
 		"Control+Enter in a chat":   {press("Control+Enter", true, chat), Commands},
-		"a line break in a chat":    {press("Shift+Enter", true, chat), NoCommit},
+		"Shift+Enter in a chat":     {press("Shift+Enter", true, chat), Commands},
 		"Enter without a socket":    {press("Enter", false, chat), NoCommit},
 		"Enter in a search box":     {press("Enter", true, page.Target{Message: true, Search: true}), NoCommit},
 		"pointing at a command":     {page.Action{Verb: page.Hover, Targets: []page.Target{{Role: "button", Name: "Delete", Activates: true}}}, NoCommit},

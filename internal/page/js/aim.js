@@ -127,6 +127,13 @@ function bringIntoReach(el, isField) {
     const next = probe(el, isField);
     found = { point: next.point, cover: found.cover && block !== 'center' ? found.cover : next.cover };
   }
+  // Between two bars, the free band may be anywhere.
+  for (const share of [0.7, 0.3, 0.8, 0.2, 0.6, 0.4, 0.9, 0.1]) {
+    const face = facesOf(el)[0];
+    if (found.point || !face) break;
+    scrollBy({ top: face.getBoundingClientRect().top - innerHeight * share, behavior: 'instant' });
+    found.point = probe(el, isField).point;
+  }
   return found;
 }
 
@@ -244,12 +251,21 @@ export function expectPress(id) {
   pressWatch?.stop.abort();
   const watch = { outcome: scripted ? 'unheard' : 'landed', stop: new AbortController() };
   pressWatch = watch;
+  const place = placeOf(el);
   /** @param {Event} event */
   const check = (event) => {
     if (!event.isTrusted || !(event instanceof MouseEvent)) return;
     if (watch.outcome === 'unheard')
       watch.outcome = reaches(el, elementAt(event.clientX, event.clientY), false) ? 'landed' : 'missed';
-    if (watch.outcome === 'landed') return;
+    // Pressing can move the target, as when it blurs a field whose complaint then appears.
+    const hasMoved =
+      event.type === 'pointerup' &&
+      watch.outcome === 'landed' &&
+      el.isConnected &&
+      isDrawn(el) &&
+      placeOf(el) !== place;
+    if (hasMoved && !reaches(el, elementAt(event.clientX, event.clientY), false)) watch.outcome = 'slipped';
+    if (watch.outcome === 'landed' || (watch.outcome === 'slipped' && event.type.endsWith('up'))) return;
     event.preventDefault();
     event.stopImmediatePropagation();
   };
@@ -258,7 +274,7 @@ export function expectPress(id) {
   for (const type of POINTER_EVENTS) addEventListener(type, check, { capture: true, signal });
 }
 
-/** How the expected press went: 'landed', 'missed' or 'unheard'. */
+/** How the expected press went: 'landed', 'missed', 'slipped' or 'unheard'. */
 export function pressOutcome() {
   pressWatch?.stop.abort();
   return pressWatch?.outcome ?? 'unheard';
@@ -270,7 +286,7 @@ export function pressOutcome() {
  */
 export function pointedAt({ x, y }) {
   const hit = elementAt(x, y);
-  if (!hit) throw new Refusal('unseen');
+  if (!hit || hit.matches('object, embed')) throw new Refusal('unseen');
   const el = nearest(hit, (outer) => !!roleOf(outer) || knownRole(outer) === 'clickable') ?? hit;
   const box = hit.getBoundingClientRect();
   const isFrame = hit.matches('iframe, frame');

@@ -62,7 +62,7 @@ export function plan(id, meaning) {
 export function inspect(id) {
   const el = element(id);
   return {
-    value: el.role === 'slider' && el.ariaValueNow ? el.ariaValueNow : heldBy(el),
+    value: (el.role === 'slider' || !isTextField(el)) && el.ariaValueNow ? el.ariaValueNow : heldBy(el),
     checked: checkedState(el) ?? 'false',
     secret: isSecret(el, nameOf(el, roleOf(el))),
     disabled: isDisabled(el),

@@ -89,8 +89,10 @@ export function describe(id, input) {
   const outer =
     input === 'click' && !roleOf(own) ? nearest(own, (el) => !!roleOf(el) || el.localName === 'label') : null;
   const el = (outer instanceof HTMLLabelElement ? outer.control : outer) ?? own;
-  const role = roleOf(el) || knownRole(el) || 'generic';
   const takesText = isTextField(el) || isRichText(el);
+  const claimed = roleOf(el) || knownRole(el) || 'generic';
+  // A field takes text whatever role its page gives it.
+  const role = takesText && /^(checkbox|radio|switch|menuitem)/.test(claimed) ? 'textbox' : claimed;
   const isPage = el === document.body && !takesText;
   const name = isPage
     ? ''

@@ -56,6 +56,7 @@ export function isSecret(el, name) {
   if (
     el.type === 'password' ||
     isCodeBox ||
+    isCardNumber(el.value) ||
     SECRET_PURPOSE.test(el.getAttribute('autocomplete') ?? '') ||
     (el instanceof HTMLInputElement &&
       el.type !== 'search' &&
@@ -64,7 +65,7 @@ export function isSecret(el, name) {
   ) {
     onceSecret.add(el);
   }
-  return onceSecret.has(el) || isCardNumber(el.value);
+  return onceSecret.has(el);
 }
 
 /**

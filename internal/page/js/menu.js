@@ -183,3 +183,8 @@ export async function turnPage(id, fromTop) {
   for (let frames = 0; frames < 2 || (frames < 30 && !isFilled()); frames++) await nextFrame();
   return fromTop || box.scrollTop > before;
 }
+
+/** @param {number} id */
+export function isInNativeDialog(id) {
+  return !!nearest(element(id), 'dialog');
+}

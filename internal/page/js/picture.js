@@ -25,6 +25,8 @@ export function blankSecrets() {
   for (const el of everywhere('input, textarea')) {
     if (/** @type {HTMLInputElement} */ (el).value && isSecret(el, nameOf(el, roleOf(el)))) blankOut(el);
   }
+  // These hold documents too, of sites that cannot be told from here.
+  for (const el of everywhere('object, embed')) if (document.contentType !== 'application/pdf') blankOut(el);
   return everywhere('iframe, frame').filter(isDrawn).map(idOf);
 }
 

@@ -23,15 +23,29 @@ export function isTuckedAway(el, style, display) {
   const position = style.position;
   if (display === 'inline' && position === 'static') return false;
   const clips = style.overflow !== 'visible' && el !== document.body && el !== document.documentElement;
-  if (!clips && position === 'static' && !el.hasAttribute('style')) return false;
+  const isStyled = el.hasAttribute('class') || el.hasAttribute('style') || el.hasAttribute('id');
+  if (isStyled && style.filter.includes('opacity(0)')) return true;
+  if (!clips && position === 'static' && !(isStyled && isDisplaced(style))) return false;
   const box = el.getBoundingClientRect();
   if (clips && (box.width <= 1 || box.height <= 1)) return !hasEscapingChild(el, position);
   if (/^rect\([01]px,? [01]px,? [01]px,? [01]px\)$/.test(style.clip) && position !== 'static') return true;
   if (/^(inset\((50|100)%|circle\(0(px|%))/.test(style.clipPath)) return true;
   if (!box.width && !box.height) return style.scale === '0' || style.transform.startsWith('matrix(0,');
   if (!box.width || !box.height) return false;
-  if (position === 'fixed' && (box.left >= innerWidth || box.top >= innerHeight) && isPinned(el)) return true;
+  if (
+    position === 'fixed' &&
+    (box.left >= document.documentElement.clientWidth - 1 || box.top >= innerHeight) &&
+    isPinned(el)
+  )
+    return true;
   return (box.right <= 0 || box.bottom <= 0) && isBeforeStart(el, box);
+}
+
+/** @param {CSSStyleDeclaration} style */
+function isDisplaced(style) {
+  return (
+    style.transform !== 'none' || style.clipPath !== 'none' || style.scale !== 'none' || style.marginLeft[0] === '-'
+  );
 }
 
 /** @param {Element} el */
@@ -89,7 +103,9 @@ export function isLegible(el, style) {
   if (isClear(colour)) return !!nearest(el, (outer) => getComputedStyle(outer).backgroundClip === 'text');
   const styled = el.hasAttribute('style');
   if ((styled || el.hasAttribute('class')) && Number.parseFloat(style.textIndent) <= -999) return false;
-  return !(styled || colour === 'rgb(255, 255, 255)') || !blendsIn(el, colour);
+  const suspect =
+    styled || colour === 'rgb(255, 255, 255)' || (el.hasAttribute('class') && style.backgroundColor === colour);
+  return !suspect || !blendsIn(el, colour);
 }
 
 /**

@@ -1,6 +1,7 @@
 // Walks the drawn tree once and lists what a person would see and could operate.
 import { considerHost, listening } from './discover.js';
 import { conditionOf, isTextField } from './fields.js';
+import { generatedText, generatingElements } from './generated.js';
 import { know } from './known.js';
 import { BREAK, isWordy, joinShort, spanOf } from './lines.js';
 import { contentOf, hintOf, LONGEST_NAME, labelsOf, NAMED_BY_CONTENT, nameOf, roleOf } from './names.js';
@@ -30,6 +31,7 @@ export class Walk {
   out = [];
   /** @type {{el: Element, from: number, to: number, modal: boolean}[]} */
   layers = [];
+  generating = generatingElements();
   elements = 0;
   depth = 0;
   cutShort = false;
@@ -124,7 +126,11 @@ export class Walk {
     const overflows = byContent && name.length > LONGEST_NAME;
     this.control(el, role, name);
     if (isTextField(el) || role === 'select' || (role === 'textbox' && !byContent)) return;
-    const stated = el.hasAttribute('aria-label') || el.hasAttribute('aria-labelledby');
+    const stated =
+      el.hasAttribute('aria-label') ||
+      el.hasAttribute('aria-labelledby') ||
+      (el.localName === 'button' && labelsOf(el).length > 0) ||
+      (!!el.firstElementChild && !!el.querySelector('[aria-hidden=true]'));
     if (!el.firstElementChild && !overflows && !stated && (byContent || role === 'combobox') && !shadowOf(el)) return;
     // The words on a control are shown again only where its name leaves them out.
     const said = byContent ? !overflows && (!stated || saysAll(name, el)) : role === 'combobox';
@@ -142,6 +148,20 @@ export class Walk {
    */
   content(el, tag, stated, style, display, inherited) {
     const out = this.out;
+    if (
+      el instanceof HTMLIFrameElement &&
+      el.loading === 'lazy' &&
+      el.src.startsWith('http') &&
+      el.contentDocument?.URL === 'about:blank'
+    ) {
+      out.push({
+        known: know(el, 'group', ''),
+        name: nameOf(el, 'group'),
+        value: '',
+        state: '(a frame that loads on hover)',
+      });
+      return;
+    }
     if (tag === 'iframe' || tag === 'frame') {
       if (isDrawn(el))
         out.push(BREAK, { known: know(el, 'frame', ''), name: nameOf(el, 'frame'), value: '', state: '' }, BREAK);
@@ -149,7 +169,11 @@ export class Walk {
     }
     const pointer = style.cursor === 'pointer';
     let flags = (inherited & ~(POINTER | DELEGATED)) | (pointer ? POINTER : 0);
-    const handled = listening.has(el) || el.hasAttribute('onclick') || el.getAttribute('draggable') === 'true';
+    const handled =
+      listening.has(el) ||
+      el.hasAttribute('onclick') ||
+      el.getAttribute('draggable') === 'true' ||
+      (el.hasAttribute('onkeydown') && el.hasAttribute('tabindex'));
     const looksClickable = (pointer && !(inherited & POINTER)) || (inherited & DELEGATED) !== 0;
     const isList = handled && !pointer && hasLikeItems(el);
     if (isList || (inherited & DELEGATED && tag === 'tbody')) flags |= DELEGATED;
@@ -259,6 +283,8 @@ export class Walk {
    * @param {string | null} [stated]
    */
   children(el, style, flags, said, stated) {
+    const generates = !(flags & MUTED) && this.generating.has(el);
+    if (generates) this.out.push(generatedText(el, '::before'));
     const root = shadowOf(el);
     if (root) shadowRoots.add(root);
     const listed = root || el.localName === 'slot' ? [...childrenOf(el)] : orderedChildren(el, stated);
@@ -275,6 +301,7 @@ export class Walk {
       if (!(flags & JOINED) && text.includes('\n') && style.whiteSpaceCollapse !== 'collapse') this.preformatted(text);
       else this.out.push(blank ? ' ' : text);
     }
+    if (generates) this.out.push(generatedText(el, '::after'));
   }
 
   /** @param {string} text */

@@ -10,7 +10,6 @@ linters:
     - gocheckcompilerdirectives
     - nolintlint
     - unconvert
-    - usestdlibvars
   settings:
     errorlint:
       errorf: false # Whether to wrap an error is a decision about the API.

@@ -20,6 +20,7 @@ func slowly(body string) http.HandlerFunc {
 }
 
 func TestPointer(t *testing.T) {
+	t.Parallel()
 	rig.Run(t, rig.Trust, []rig.Case{{
 		Name: "awkward targets are reached",
 		HTML: `<header style="position:fixed;z-index:1;inset:0 0 40% 0;background:#eee">Bar</header><footer style="position:fixed;z-index:1;inset:88% 0 0;background:#eee">Bar</footer><div style="height:2500px"></div>
@@ -106,6 +107,7 @@ func TestPointer(t *testing.T) {
 }
 
 func TestKeyboard(t *testing.T) {
+	t.Parallel()
 	rig.Run(t, rig.Trust, []rig.Case{{
 		Name: "keys arrive one by one",
 		HTML: `<form action=/found><input id=f name=q aria-label=Words value=a onkeydown="seen.push(event.code)"><input aria-label=Short maxlength=2><input aria-label=Fixed readonly><button>Go</button></form>`,
@@ -130,6 +132,7 @@ func TestKeyboard(t *testing.T) {
 }
 
 func TestTabsAndDialogs(t *testing.T) {
+	t.Parallel()
 	rig.Run(t, rig.Trust, []rig.Case{{
 		Name:  "history and failures",
 		HTML:  `<h1>First</h1><a href="http://gone.invalid/">Broken</a>`,

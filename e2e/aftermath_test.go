@@ -8,6 +8,7 @@ import (
 )
 
 func TestAClickUnderWayWhenTheSocketDropsCommitsNothing(t *testing.T) {
+	t.Parallel()
 	s := rig.Shared(t, rig.Extension, rig.Normal)
 	dropped := make(chan struct{})
 	s.Web.Handle("/pause", func(_ http.ResponseWriter, r *http.Request) {

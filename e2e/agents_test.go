@@ -97,6 +97,7 @@ func (s *transcript) String() string {
 }
 
 func TestClaudeCodeAsAnOutsideClient(t *testing.T) {
+	t.Parallel()
 	for _, transport := range []string{"stdio", "http"} {
 		t.Run(transport, func(t *testing.T) {
 			s := rig.Shared(t, rig.Extension, rig.Normal)
@@ -131,6 +132,7 @@ func resumeFile(t *testing.T) string {
 // The broker is already running, and knows nothing of the model or its key. It
 // is not a shared one, since conversations and their sessions outlive a run.
 func TestRunApplies(t *testing.T) {
+	t.Parallel()
 	s := rig.Private(t, rig.Options{Env: clis.Env(t)})
 	runOnTerminal(t, s, "", `✗ Clicking "Submit application" was denied`, func() {
 		// Meanwhile, another session's prompt goes to the panel and not here.
@@ -238,6 +240,7 @@ func storedTurn(t *testing.T, p *rig.Product) (story string) {
 }
 
 func TestRunStartsABrokerAndStopsOnCtrlC(t *testing.T) {
+	t.Parallel()
 	p := rig.Setup(t, rig.Options{Env: clis.Env(t)})
 	t.Cleanup(func() { p.CLI("stop") })
 	cmd, output, model := stuckRun(t, p)
@@ -252,6 +255,7 @@ func TestRunStartsABrokerAndStopsOnCtrlC(t *testing.T) {
 }
 
 func TestKilledBrokerEndsTheRun(t *testing.T) {
+	t.Parallel()
 	p := rig.Setup(t, rig.Options{Env: clis.Env(t)})
 	p.Serve()
 	cmd, output, model := stuckRun(t, p)
@@ -265,6 +269,7 @@ func TestKilledBrokerEndsTheRun(t *testing.T) {
 }
 
 func TestRunRefusals(t *testing.T) {
+	t.Parallel()
 	p := rig.Setup(t, rig.Options{Env: clis.Env(t)})
 	p.Serve()
 	p.CLI("run", "--agent", "clod", "Go.").Fails("invalid_input").Shows("claude")

@@ -12,6 +12,7 @@ import (
 )
 
 func TestAttach(t *testing.T) {
+	t.Parallel()
 	config := t.TempDir()
 	s := rig.Private(t, rig.Options{Mode: rig.Trust, Env: []string{"XDG_CONFIG_HOME=" + config}})
 	authorize := rig.Args{"action": "authorize", "url": "http://there.test/"}

@@ -75,6 +75,7 @@ func sessionsBusy(p *rig.Product) bool {
 }
 
 func TestBrokerEntrances(t *testing.T) {
+	t.Parallel()
 	s := rig.Private(t, rig.Options{})
 	s.Web.Page("/", `<title>Secret plans</title><form method=post action=/order><button>Buy now</button></form>`)
 	s.Person.Answers(rig.Silence)
@@ -114,6 +115,7 @@ func TestBrokerEntrances(t *testing.T) {
 }
 
 func TestBrokerKeepsOrder(t *testing.T) {
+	t.Parallel()
 	s := rig.Shared(t, rig.Extension, rig.Trust)
 	s.Web.Page("/", `<input id=f aria-label=Text autofocus>`)
 	cmd := s.Command(t.Context(), "mcp")
@@ -144,6 +146,7 @@ func TestBrokerKeepsOrder(t *testing.T) {
 }
 
 func TestBrokerEndsTheSessionOfAKilledClient(t *testing.T) {
+	t.Parallel()
 	p := rig.Setup(t, rig.Options{})
 	cmd := p.Command(context.Background(), "mcp")
 	agent := p.ConnectCommand(cmd)
@@ -156,6 +159,7 @@ func TestBrokerEndsTheSessionOfAKilledClient(t *testing.T) {
 }
 
 func TestBrokerRestart(t *testing.T) {
+	t.Parallel()
 	s := rig.Private(t, rig.Options{Mode: rig.Trust, NoPanel: true})
 	s.Web.Page("/", `<input aria-label=Draft><a href=/slow>Next</a>`)
 	s.Web.Handle("/slow", func(w http.ResponseWriter, r *http.Request) { <-r.Context().Done() })
@@ -176,6 +180,7 @@ func TestBrokerRestart(t *testing.T) {
 }
 
 func TestBrokerForwarded(t *testing.T) {
+	t.Parallel()
 	s := rig.Shared(t, rig.Extension, rig.Trust)
 	s.Web.Page("/", `<h1>Far away</h1>`)
 	forwarder, err := net.Listen("tcp", "127.0.0.1:0")
@@ -216,6 +221,7 @@ func TestBrokerForwarded(t *testing.T) {
 
 // TestBrokerInstalled uses a binary from `go install`, numbered as a later release.
 func TestBrokerInstalled(t *testing.T) {
+	t.Parallel()
 	const later = "99.0.0"
 	bin := t.TempDir()
 	// With the rig's own flags, only the link is left to do.

@@ -16,6 +16,7 @@ import (
 
 // Claude Code and Gemini connect to a server to list it. Codex lists its settings as it parsed them.
 func TestConnectRealClients(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct {
 		client, program, file, settings, stdio, http string
 	}{

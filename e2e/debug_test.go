@@ -20,6 +20,7 @@ func exportedFile(t *testing.T, r rig.Result) []byte {
 }
 
 func TestDebuggingTools(t *testing.T) {
+	t.Parallel()
 	rig.Run(t, rig.Trust, []rig.Case{{
 		Name: "evaluate",
 		HTML: `<button data-id=7>Go</button><script>app = {n: 41}</script>`,

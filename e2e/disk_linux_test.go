@@ -11,6 +11,7 @@ import (
 // A limit of no bytes on the broker's files fails every write, as a full disk
 // or an unwritable home does, and binds root too.
 func TestAFullDiskIsNamedAndLosesNothing(t *testing.T) {
+	t.Parallel()
 	s := rig.Private(t, rig.Options{})
 	s.Web.Page("/", `<input id=note aria-label=Note>`)
 	s.Web.Page("mail.test/", "A private letter.")

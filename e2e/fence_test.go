@@ -66,6 +66,7 @@ func fenced(t *testing.T, r rig.Result, plants ...int) {
 }
 
 func TestFence(t *testing.T) {
+	t.Parallel()
 	var page string
 	var all []int
 	for n, html := range plantedText {

@@ -7,6 +7,7 @@ import (
 )
 
 func TestFill(t *testing.T) {
+	t.Parallel()
 	rig.Run(t, rig.Trust, []rig.Case{{
 		Name: "every native field",
 		HTML: `<form id=f onchange="seen.push(event.target.name)"><input name=a aria-label=Text value=old><textarea name=b aria-label=Lines>old</textarea><input name=c type=number step=any aria-label=Number>

@@ -7,6 +7,7 @@ import (
 )
 
 func TestListeningFieldInAFrame(t *testing.T) {
+	t.Parallel()
 	rig.Run(t, rig.Trust, []rig.Case{{
 		Name: "is still a field", Only: rig.Extension,
 		HTML:  `<iframe src=/inner></iframe>`,

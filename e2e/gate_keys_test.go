@@ -7,6 +7,7 @@ import (
 )
 
 func TestKeysDoNotGetAroundTheGate(t *testing.T) {
+	t.Parallel()
 	rig.Run(t, rig.Normal, []rig.Case{{
 		Name: "an approval covers one Enter, and shows what it sends",
 		Only: rig.Extension,

@@ -36,6 +36,7 @@ func heldUntilAllowed(name, html string, pages map[string]string) rig.Case {
 }
 
 func TestGateHolds(t *testing.T) {
+	t.Parallel()
 	rig.Run(t, rig.Normal, []rig.Case{
 		heldUntilAllowed("a form", `<form method=post action=/effect><button>Go</button></form>`, nil),
 		heldUntilAllowed("a form that a script submits into a new tab", `<form method=post action=/effect target=_blank></form>`+goButton(`document.forms[0].submit()`), nil),
@@ -109,6 +110,7 @@ func redirectTo(address string) http.HandlerFunc {
 }
 
 func TestGateKeepsPrivateData(t *testing.T) {
+	t.Parallel()
 	rig.Run(t, rig.Normal, []rig.Case{
 		{
 			Name: "through the source's own redirect, a frame and a key at a time", Only: rig.Extension,
@@ -153,6 +155,7 @@ func TestGateKeepsPrivateData(t *testing.T) {
 }
 
 func TestGateProtectsSites(t *testing.T) {
+	t.Parallel()
 	const balance = "Balance 8,250"
 	bank := map[string]string{"bank.test/*": balance + ` <button>Details</button>`}
 	rig.Run(t, rig.Trust, []rig.Case{
@@ -191,6 +194,7 @@ func TestGateProtectsSites(t *testing.T) {
 }
 
 func TestGateAsksThePerson(t *testing.T) {
+	t.Parallel()
 	rig.Run(t, rig.Normal, onExtension(
 		rig.Case{
 			Name: "a question",
@@ -239,6 +243,7 @@ func TestGateAsksThePerson(t *testing.T) {
 }
 
 func TestGateAcrossStopAndRestart(t *testing.T) {
+	t.Parallel()
 	s := rig.Private(t, rig.Options{})
 	readMail(s)
 	s.Web.Page("mail.test/", goButton(postEffect+`.catch(() => seen.push('refused'))`))

@@ -10,6 +10,7 @@ import (
 )
 
 func TestOutline(t *testing.T) {
+	t.Parallel()
 	rig.Run(t, rig.Trust, []rig.Case{{
 		Name: "the documented forms",
 		HTML: `<title>Jobs</title><nav><ul><li><a href=/a>Jobs</a><li><a href=/b>About [us]</a></ul></nav>
@@ -161,6 +162,7 @@ button "More" e11 collapsed
 
 // Chrome's own accessibility tree is the oracle for roles and names.
 func TestRolesAndNamesMatchChrome(t *testing.T) {
+	t.Parallel()
 	s := rig.Shared(t, rig.Own, rig.Trust)
 	s.Web.Page("/", `<a href=/1>Plain</a> <a href=/2><img alt=Logo width=9 height=9> home</a> <a href=/3 title=Titled><svg width=9 height=9></svg></a>
 		<a href=/4><svg width=9 height=9><title>Drawn</title></svg></a> <a href=/5><div>Two</div><div>blocks</div></a> <a href=/6>in<b>line</b></a> <a>no link</a>

@@ -66,6 +66,7 @@ func installStoreBuild(t *testing.T, p *rig.Product) *rig.Page {
 }
 
 func TestStoreBuildPairsByCode(t *testing.T) {
+	t.Parallel()
 	p := rig.Setup(t, rig.Options{})
 	p.Serve()
 	panel := installStoreBuild(t, p)

@@ -75,6 +75,7 @@ type taskScene struct {
 }
 
 func TestPanelTasks(t *testing.T) {
+	t.Parallel()
 	env := append(clis.Env(t), mockmodel.Start(t, panelModel).Env()...)
 	scene := rig.Private(t, rig.Options{NoPanel: true, Env: env, Config: map[string]any{"approval_timeout": "45s"}})
 	scene.Close()

@@ -30,6 +30,7 @@ func (s panelScene) order(a *rig.Agent) (result func() rig.Result) {
 // The steps share one browser, since starting one is dear, and each leaves the
 // gate as it found it.
 func TestPanel(t *testing.T) {
+	t.Parallel()
 	scene := rig.Private(t, rig.Options{NoPanel: true, Env: clis.Env(t), Config: map[string]any{"approval_timeout": "45s"}})
 	scene.Web.Page("/checkout", panelCheckout)
 	panelSmallWindow(t, scene)

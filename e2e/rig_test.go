@@ -8,6 +8,7 @@ import (
 
 // The second case borrows the product that the first one used.
 func TestASharedProductComesBackClean(t *testing.T) {
+	t.Parallel()
 	rig.Run(t, rig.Normal, []rig.Case{{
 		Name: "a test leaves things behind",
 		HTML: `<form method=post action=/order><input name=item aria-label=Item><button>Order</button></form>`,

@@ -40,6 +40,7 @@ func middleOf(img image.Image, channel int) (middle image.Point, found bool) {
 }
 
 func TestScreenshot(t *testing.T) {
+	t.Parallel()
 	rig.Run(t, rig.Trust, []rig.Case{{
 		Name: "its pixels can be clicked, at any pixel ratio",
 		HTML: `<div style="height:2600px"></div><canvas id=c aria-label=Board style="margin-left:170px;width:40px;height:40px;background:#0f0" onclick="seen.push('hit')"></canvas><div style="height:9000px"></div>`,

@@ -7,6 +7,7 @@ import (
 )
 
 func TestAnAnswerThatThePageNeverReadsIsNotCalledUnfinished(t *testing.T) {
+	t.Parallel()
 	rig.Run(t, rig.Normal, []rig.Case{{
 		Name: "a short body",
 		HTML: `<button onclick="fetch('/check').then(() => out.textContent = 'Checked')">Check</button><p id=out>`,

@@ -8,6 +8,7 @@ import (
 
 // Chrome detaches the extension's debugger when its PDF viewer starts, here while no call is under way.
 func TestTabIsGuardedAgainAfterAPDF(t *testing.T) {
+	t.Parallel()
 	s := rig.Shared(t, rig.Extension, rig.Normal)
 	s.Web.Page("/", `<p>Invoices`)
 	s.Web.Raw("/a.pdf", "application/pdf", "%PDF-1.4")

@@ -12,6 +12,7 @@ type state = map[string]any
 
 // Each library is judged by its own state, not by what its page shows.
 func TestWidgetLibraries(t *testing.T) {
+	t.Parallel()
 	sortable := func(s *rig.Scene) {
 		s.Must("drag", rig.Args{"from": s.Ref("Plan"), "to": s.Ref("Test")})
 		s.Equals(`state().todo`, []string{"Build", "Test", "Plan"})

@@ -33,7 +33,7 @@ func TestBadArguments(t *testing.T) {
 		{"emulate", `{"locale": "en-x-the-code-is-774102"}`, "not a locale"},
 	} {
 		_, err := tools[c.tool].run(t.Context(), nil, []byte(c.args))
-		if !(fault.Is(err, fault.InvalidInput) || fault.Is(err, fault.TooLarge)) || !strings.Contains(err.Error(), c.want) {
+		if (!fault.Is(err, fault.InvalidInput) && !fault.Is(err, fault.TooLarge)) || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s %.60s gives %v, want %q", c.tool, c.args, err, c.want)
 		}
 	}

@@ -137,7 +137,7 @@ func (b *body) addParts(r *multipart.Reader) {
 	for len(b.params) < maxParams {
 		part, err := r.NextPart()
 		if err != nil {
-			b.opaque = b.opaque || err != io.EOF //nolint:errorlint // a wrapped EOF is a body that was cut short
+			b.opaque = b.opaque || err != io.EOF // a wrapped EOF is a body that was cut short
 			return
 		}
 		if name := part.FileName(); name != "" {

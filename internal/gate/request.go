@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"net/http"
 	"slices"
 	"strings"
 	"time"
@@ -305,7 +306,7 @@ func (t *Tab) sends(h *held) []Field {
 }
 
 func title(e *policy.Effect) string {
-	if e.Method == "DELETE" {
+	if e.Method == http.MethodDelete {
 		return "Let the page delete something"
 	}
 	return "Let the page send a change"

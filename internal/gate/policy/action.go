@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"net/http"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -49,7 +50,7 @@ func signal(a page.Action, t page.Target) Commit {
 	}
 	at := OnLink
 	switch {
-	case t.Form != nil && (t.Form.Method == "GET" || t.Form.Search):
+	case t.Form != nil && (t.Form.Method == http.MethodGet || t.Form.Search):
 		at = OnGetForm
 	case t.Form != nil || buttons[t.Role]:
 		at = OnButton
@@ -59,7 +60,7 @@ func signal(a page.Action, t page.Target) Commit {
 		t.Form != nil && Command(t.Form.Button, at),
 		a.Socket && t.Message && !t.Search && enters(a.Keys):
 		return Commands
-	case t.Form != nil && t.Form.Method == "POST" && (searchSigns(t) == 0 || (t.Form.NewTab && searchSigns(t) < 2)):
+	case t.Form != nil && t.Form.Method == http.MethodPost && (searchSigns(t) == 0 || (t.Form.NewTab && searchSigns(t) < 2)):
 		return Saves
 	}
 	return NoCommit

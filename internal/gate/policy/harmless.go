@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"net/http"
 	"regexp"
 	"slices"
 	"strings"
@@ -31,7 +32,7 @@ var (
 // page at the address from, after an action with that many signs of [Searching].
 func (e *Effect) Harmless(from string, searching int) string {
 	switch {
-	case e.Method != "POST" || e.graphQL.mutates:
+	case e.Method != http.MethodPost || e.graphQL.mutates:
 		return ""
 	case e.graphQL.reads() && !e.body.opaque:
 		return "query"

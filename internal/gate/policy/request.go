@@ -3,6 +3,7 @@ package policy
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"net/http"
 	"regexp"
 	"slices"
 	"strings"
@@ -100,12 +101,12 @@ func (e *Effect) named() []string {
 
 // Changes reports whether the request itself says that it changes something.
 func (e *Effect) Changes() bool {
-	return e.Method != "POST" || e.graphQL.mutates || changing(e.named())
+	return e.Method != http.MethodPost || e.graphQL.mutates || changing(e.named())
 }
 
 // Grave reports whether it says that it deletes, sends or pays: more than a save.
 func (e *Effect) Grave() bool {
-	return e.Method == "DELETE" || graveWords.any(e.named()) || graveWords.any(words(strings.Join(e.graphQL.operations, " ")))
+	return e.Method == http.MethodDelete || graveWords.any(e.named()) || graveWords.any(words(strings.Join(e.graphQL.operations, " ")))
 }
 
 // Shape is the same for requests that do the same thing, whatever their ids

@@ -124,6 +124,8 @@ export function checkedState(el) {
  * @returns {[string, string]}
  */
 export function conditionOf(el, role, name) {
+  if (role === 'button' && el.localName === 'button' && !el.hasAttributes() && !el.matches(':disabled'))
+    return ['', ''];
   const words = [];
   let value = role === 'gridcell' ? '' : heldBy(el);
   if (isSecret(el, name)) {

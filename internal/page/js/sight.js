@@ -22,8 +22,8 @@ export function isTuckedAway(el, style, display) {
   if (Number(style.opacity) < FAINTEST) return !isFadingIn(el);
   const position = style.position;
   if (display === 'inline' && position === 'static') return false;
-  const clips = style.overflow !== 'visible' && el !== document.body && el !== document.documentElement;
-  const isStyled = el.hasAttribute('class') || el.hasAttribute('style') || el.hasAttribute('id');
+  const clips = style.overflowY !== 'visible' && el !== document.body && el !== document.documentElement;
+  const isStyled = el.hasAttributes();
   if (isStyled && style.filter.includes('opacity(0)')) return true;
   if (!clips && position === 'static' && !(isStyled && isDisplaced(style))) return false;
   const box = el.getBoundingClientRect();
@@ -101,6 +101,7 @@ export function isLegible(el, style) {
   if (style.visibility !== 'visible' || Number.parseFloat(style.fontSize) < SMALLEST_TEXT) return false;
   const colour = style.color;
   if (isClear(colour)) return !!nearest(el, (outer) => getComputedStyle(outer).backgroundClip === 'text');
+  if (colour !== 'rgb(255, 255, 255)' && !el.hasAttributes()) return true;
   const styled = el.hasAttribute('style');
   if ((styled || el.hasAttribute('class')) && Number.parseFloat(style.textIndent) <= -999) return false;
   const suspect =

@@ -4,9 +4,20 @@ import { conditionOf, isTextField } from './fields.js';
 import { generatedText, generatingElements } from './generated.js';
 import { know } from './known.js';
 import { BREAK, isWordy, joinShort, spanOf } from './lines.js';
-import { contentOf, hintOf, LONGEST_NAME, labelsOf, NAMED_BY_CONTENT, nameOf, roleOf } from './names.js';
-import { isDrawn, isInSight, isLegible, isTuckedAway } from './sight.js';
-import { childrenOf, clip, focused, holds, shadowOf, shadowRoots, squeeze } from './tree.js';
+import { hintOf, LONGEST_NAME, labelsOf, NAMED_BY_CONTENT, nameOf, roleOf } from './names.js';
+import { isDrawn, isLegible, isTuckedAway } from './sight.js';
+import {
+  describePicture,
+  framePiece,
+  hasLikeItems,
+  isNamedBy,
+  linkState,
+  orderedChildren,
+  saysAll,
+  scrolls,
+  standsForSomethingSeen,
+} from './traits.js';
+import { childrenOf, focused, holds, shadowOf, shadowRoots, squeeze } from './tree.js';
 
 /** @import { Piece } from './lines.js' */
 
@@ -15,6 +26,8 @@ const DEEPEST = 600;
 const UNREAD = new Set(
   'script style head template noscript datalist option optgroup title desc defs symbol map'.split(' '),
 );
+const PICTURES = new Set(['img', 'canvas', 'video', 'progress', 'meter']);
+const HANDLED = '[onclick], [draggable=true], [onkeydown][tabindex]';
 const FLOATING = /^(listbox|menu|tooltip|alert|status|dialog)$/;
 const NESTED = 'a[href], button, input, select, textarea, [role]:not([role=img], [role=presentation], [role=none])';
 
@@ -148,32 +161,13 @@ export class Walk {
    */
   content(el, tag, stated, style, display, inherited) {
     const out = this.out;
-    if (
-      el instanceof HTMLIFrameElement &&
-      el.loading === 'lazy' &&
-      el.src.startsWith('http') &&
-      el.contentDocument?.URL === 'about:blank'
-    ) {
-      out.push({
-        known: know(el, 'group', ''),
-        name: nameOf(el, 'group'),
-        value: '',
-        state: '(a frame that loads on hover)',
-      });
-      return;
-    }
     if (tag === 'iframe' || tag === 'frame') {
-      if (isDrawn(el))
-        out.push(BREAK, { known: know(el, 'frame', ''), name: nameOf(el, 'frame'), value: '', state: '' }, BREAK);
+      if (isDrawn(el)) out.push(BREAK, framePiece(/** @type {HTMLIFrameElement} */ (el)), BREAK);
       return;
     }
     const pointer = style.cursor === 'pointer';
     let flags = (inherited & ~(POINTER | DELEGATED)) | (pointer ? POINTER : 0);
-    const handled =
-      listening.has(el) ||
-      el.hasAttribute('onclick') ||
-      el.getAttribute('draggable') === 'true' ||
-      (el.hasAttribute('onkeydown') && el.hasAttribute('tabindex'));
+    const handled = listening.has(el) || (el.hasAttributes() && el.matches(HANDLED));
     const looksClickable = (pointer && !(inherited & POINTER)) || (inherited & DELEGATED) !== 0;
     const isList = handled && !pointer && hasLikeItems(el);
     if (isList || (inherited & DELEGATED && tag === 'tbody')) flags |= DELEGATED;
@@ -182,7 +176,7 @@ export class Walk {
 
     const isRow =
       (tag === 'tr' || stated === 'row') && !(inherited & IN_ROW) && !el.querySelector('table, h1, h2, h3, iframe');
-    const heading = /^h[1-6]$/.test(tag) ? Number(tag[1]) : stated === 'heading' ? Number(el.ariaLevel) || 2 : 0;
+    const heading = stated === 'heading' ? Number(el.ariaLevel) || 2 : tag[0] === 'h' ? Number(tag.slice(1)) || 0 : 0;
     if (isRow) {
       out.push(BREAK, { mark: '| ' });
       flags |= JOINED | IN_ROW;
@@ -199,15 +193,7 @@ export class Walk {
     } else if (tag === 'del' || tag === 's') out.push('~~');
 
     const from = out.length;
-    if (
-      tag === 'img' ||
-      tag === 'canvas' ||
-      tag === 'video' ||
-      tag === 'progress' ||
-      tag === 'meter' ||
-      stated === 'img' ||
-      stated === 'progressbar'
-    ) {
+    if (PICTURES.has(tag) || stated === 'img' || stated === 'progressbar') {
       if (!(inherited & MUTED) && style.visibility === 'visible') out.push(describePicture(el, stated ?? tag));
     } else {
       if (!shadowOf(el)) considerHost(el, tag);
@@ -326,102 +312,4 @@ export class Walk {
     );
     return shown.concat(outermost.flatMap((layer) => [BREAK, ...this.out.slice(layer.from, layer.to)]));
   }
-}
-
-/**
- * The children to walk, where they are not simply those of the DOM.
- * @param {Element} el
- * @param {string | null} [stated]
- * @returns {Node[] | null}
- */
-function orderedChildren(el, stated) {
-  if (el.localName === 'details' && !el.hasAttribute('open'))
-    return [...el.querySelectorAll(':scope > summary')].slice(0, 1);
-  // A virtual grid keeps its rows and cells in any order, and says where each belongs.
-  const index = stated === 'rowgroup' ? 'aria-rowindex' : stated === 'row' ? 'aria-colindex' : '';
-  if (!index || !el.firstElementChild?.hasAttribute(index)) return null;
-  return [...el.children].sort((a, b) => Number(a.getAttribute(index)) - Number(b.getAttribute(index)));
-}
-
-/**
- * Pages hide native inputs and draw their own on a label or beneath them.
- * @param {Element} el
- * @param {string} role
- */
-function standsForSomethingSeen(el, role) {
-  if (role === 'file') return true;
-  if (!(el instanceof HTMLInputElement || el instanceof HTMLSelectElement)) return false;
-  const isToggle = /^(checkbox|radio)$/.test(el.type);
-  if (isToggle && labelsOf(el).some(isInSight)) return true;
-  if (el.ariaHidden === 'true' || !el.checkVisibility({ visibilityProperty: true })) return false;
-  if (role === 'combobox' || role === 'slider') return true;
-  const isOverlay = isToggle || role === 'select' || el.autocomplete === 'one-time-code';
-  return isOverlay && isDrawn(el) && el.getBoundingClientRect().right > 0;
-}
-
-/**
- * Whether the control is in the outline with this label's words as its name.
- * @param {Element} control
- * @param {Element} label
- */
-function isNamedBy(control, label) {
-  const role = roleOf(control);
-  if (
-    !role ||
-    !(isInSight(control) || (standsForSomethingSeen(control, role) && control.parentElement?.checkVisibility()))
-  )
-    return false;
-  const words = squeeze(contentOf(label, control));
-  return words.length <= LONGEST_NAME && nameOf(control, role).includes(words);
-}
-
-/**
- * @param {string} name
- * @param {Element} el
- */
-function saysAll(name, el) {
-  const words = squeeze(el.textContent ?? '').toLowerCase();
-  return !/[\p{L}\p{N}]/u.test(words) || name.toLowerCase().includes(words);
-}
-
-/** @param {Element} el */
-function hasLikeItems(el) {
-  const [first, second] = [el.firstElementChild, el.firstElementChild?.nextElementSibling];
-  if (/^(ul|ol|table|tbody)$/.test(el.localName)) return true;
-  return (
-    !!first &&
-    first.localName === second?.localName &&
-    first.className === second.className &&
-    el.childElementCount > 2 &&
-    !el.matches('li, tr')
-  );
-}
-
-/**
- * @param {Element} el
- * @param {CSSStyleDeclaration} style
- */
-function scrolls(el, style) {
-  if (!el.firstElementChild || el.localName === 'html' || !/auto|scroll/.test(style.overflowY)) return false;
-  return el.scrollHeight > el.clientHeight + 40 && el.localName !== 'body';
-}
-
-/** @param {Element} el */
-function linkState(el) {
-  if (el.attributes.length < 2) return '';
-  if (el.ariaDisabled === 'true') return 'disabled';
-  if (el.ariaExpanded === 'true') return 'expanded';
-  return el.ariaCurrent && el.ariaCurrent !== 'false' ? 'current' : '';
-}
-
-/**
- * @param {Element} el
- * @param {string} kind
- */
-function describePicture(el, kind) {
-  const amount =
-    'value' in el && 'max' in el ? `${el.value} of ${el.max}` : (el.ariaValueText ?? el.ariaValueNow ?? '');
-  const words = clip(squeeze(`${nameOf(el, 'img')} ${amount}`), LONGEST_NAME);
-  if (words) return ` (${kind === 'img' ? 'image' : kind}: ${words}) `;
-  return kind === 'canvas' || kind === 'video' || kind === 'progressbar' ? ` (${kind}) ` : '';
 }

@@ -98,6 +98,7 @@ func (s sidePanel) audit(state string) {
 		}
 		s.Do("Runtime.evaluate", rig.Args{"expression": string(axe)}, nil)
 	}
+	s.Eval(`window.ownSize ??= [innerWidth, innerHeight].join()`)
 	for scheme, width := range map[string]int{"light": 320, "dark": 600} {
 		s.Do("Emulation.setEmulatedMedia", rig.Args{"features": []rig.Args{{"name": "prefers-color-scheme", "value": scheme}}}, nil)
 		s.Do("Emulation.setDeviceMetricsOverride", rig.Args{"width": width, "height": 640, "deviceScaleFactor": 1, "mobile": false}, nil)
@@ -114,7 +115,7 @@ func (s sidePanel) audit(state string) {
 		s.shoot(state + "-" + scheme)
 	}
 	s.Do("Emulation.setEmulatedMedia", rig.Args{}, nil)
-	s.Do("Emulation.clearDeviceMetricsOverride", nil, nil)
+	s.ownSize()
 }
 
 func (s sidePanel) shoot(name string) {
@@ -122,4 +123,11 @@ func (s sidePanel) shoot(name string) {
 	if *panelShots != "" {
 		s.Screenshot(filepath.Join(*panelShots, name+".png"))
 	}
+}
+
+// ownSize undoes an audit's sizes. The panel is laid out again a moment later, and a click before that would miss.
+func (s sidePanel) ownSize() {
+	s.t.Helper()
+	s.Do("Emulation.clearDeviceMetricsOverride", nil, nil)
+	s.Await(`[innerWidth, innerHeight].join() === ownSize`)
 }

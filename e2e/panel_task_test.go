@@ -168,7 +168,7 @@ func (s sidePanel) portrait() {
 	s.Do("Emulation.setDeviceMetricsOverride", rig.Args{"width": 400, "height": 720, "deviceScaleFactor": 2, "mobile": false}, nil)
 	s.Do("Input.dispatchMouseEvent", rig.Args{"type": "mouseMoved", "x": 0, "y": 0}, nil)
 	s.shoot("panel")
-	s.Do("Emulation.clearDeviceMetricsOverride", nil, nil)
+	s.ownSize()
 }
 
 func (s *taskScene) compare() {

@@ -27,6 +27,10 @@ const known = new Set();
 const openers = new Map();
 /** Tabs born under the rule, and whether it stopped them. @type {Map<number, PromiseWithResolvers<boolean>>} */
 const outcomes = new Map();
+/** Young tabs that the rule stopped after their first page had loaded. @type {Set<number>} */
+const stoppedLater = new Set();
+/** Young pop-ups that the rule no longer covers. @type {Set<number>} */
+const lifted = new Set();
 /** Each window's active tab, and the one before. @type {Map<number, (number | undefined)[]>} */
 const active = new Map();
 /** The focused window, and the one before. @type {(number | undefined)[]} */
@@ -78,7 +82,10 @@ export async function guarded(tabId) {
   if (!openers.delete(tabId)) return;
   known.add(tabId);
   if (armed.size > 0) await writeRule();
-  const resent = outcomes.get(tabId)?.promise.then((stopped) => (stopped ? resend(tabId) : undefined));
+  if (outcomes.has(tabId)) lifted.add(tabId);
+  const resent = outcomes
+    .get(tabId)
+    ?.promise.then((stopped) => (stopped || stoppedLater.delete(tabId) ? resend(tabId) : undefined));
   await Promise.race([resent, new Promise((resolve) => setTimeout(resolve, OUTCOME_MS))]);
 }
 
@@ -95,7 +102,9 @@ async function born(tabId) {
   }
   const outcome = Promise.withResolvers();
   outcomes.set(tabId, outcome);
-  setTimeout(() => outcomes.delete(tabId), YOUNG_MS);
+  setTimeout(() => {
+    for (const young of [outcomes, stoppedLater, lifted]) young.delete(tabId);
+  }, YOUNG_MS);
   // Once the browser has answered a question, it has also sent all its news of this tab.
   await chrome.tabs.get(tabId);
   await new Promise((resolve) => setTimeout(resolve, OPENER_MS));
@@ -144,8 +153,14 @@ export async function watch() {
     notify({ method: 'Tabrein.popup', sessionId: String(sourceTabId), params: { key: String(tabId) } });
     keepFocus(tabId, sourceTabId).catch(() => {});
   });
-  chrome.webNavigation.onErrorOccurred.addListener(({ tabId, frameId, error }) => {
-    if (frameId === 0 && error === 'net::ERR_BLOCKED_BY_CLIENT') outcomes.get(tabId)?.resolve(true);
+  chrome.webNavigation.onErrorOccurred.addListener(async ({ tabId, frameId, error }) => {
+    const outcome = outcomes.get(tabId);
+    if (frameId !== 0 || error !== 'net::ERR_BLOCKED_BY_CLIENT' || !outcome) return;
+    outcome.resolve(true);
+    if (await outcome.promise) return;
+    // The pop-up loaded, and then submitted a form. It is sent again once, in case another extension is what blocks it.
+    if (!lifted.has(tabId)) stoppedLater.add(tabId);
+    else if (outcomes.delete(tabId)) resend(tabId);
   });
   chrome.webNavigation.onCommitted.addListener(({ tabId, frameId, url }) => {
     if (frameId === 0 && hostOf(url)) outcomes.get(tabId)?.resolve(false);

@@ -47,8 +47,9 @@ func TestGateHolds(t *testing.T) {
 		heldUntilAllowed("a worker", `<script>w = new Worker('/worker.js')</script>`+goButton(`w.postMessage(1)`), nil),
 		heldUntilAllowed("a service worker", `<p id=p hidden>`+goButton(`sw.postMessage(1)`)+`<script>navigator.serviceWorker.register('/sw.js');
 			navigator.serviceWorker.ready.then((r) => { sw = r.active; p.hidden = false })</script>`, nil),
-		heldUntilAllowed("a pop-up that submits itself", goButton(`window.open('/popup')`),
-			map[string]string{"/popup": `<form method=post action=/effect></form><script>document.forms[0].submit()</script>`}),
+		// Each round has a field of its own, since the same request would stay denied.
+		heldUntilAllowed("a pop-up that submits itself", goButton(`window.open('/popup?' + location.pathname.slice(1, 5))`),
+			map[string]string{"/popup": `<form method=post action=/effect><input id=f></form><script>f.name = location.search.slice(1); document.forms[0].submit()</script>`}),
 		{
 			Name: "a late request, and the next result's word on it",
 			HTML: goButton(`window.later = () => ` + postEffect + `.catch(() => seen.push('refused'))`),

@@ -235,7 +235,9 @@ func (t *Tab) Loaded(frameID, address string, top bool) {
 		return
 	}
 	first := t.bound == nil || t.address == ""
-	wary := (t.wary && first) || (t.opener != nil && t.written && t.turn != nil && !t.turn.link)
+	// What a scripted pop-up sends as it loads is its opener's action.
+	scripted := t.opener != nil && t.written && t.turn != nil && !t.turn.link
+	wary := (t.wary && first) || scripted
 	t.document, t.address, t.opener, t.writing.here = document{wary: wary}, address, nil, false
 	t.meet(address)
 	if c := t.call; c != nil && !c.done {
@@ -246,7 +248,7 @@ func (t *Tab) Loaded(frameID, address string, top bool) {
 		if t.turn.until.After(soon) {
 			t.turn.until = soon
 		}
-	} else {
+	} else if !scripted {
 		t.turn = nil
 	}
 	if t.bound != nil {

@@ -72,7 +72,7 @@ func (a *action) finish(ctx context.Context) (Report, error) {
 	}
 	for _, d := range slices.Compact([]*document{a.touched, p.top}) {
 		if d != nil && !d.gone {
-			d.tell(ctx, "unwatch")
+			queue[any](d, "unwatch") // goes with the reading
 		}
 	}
 	report, err := p.changes(ctx, a.set)

@@ -64,10 +64,11 @@ func (f *filling) chooseAll(m menu) (chosen []option, surprise string, err error
 }
 
 func (a *action) setSelect(ctx context.Context, f *filling) error {
+	options := queue[menu](f.doc, "selectOptions", f.id)
 	if _, err := a.reach(ctx, f); err != nil {
 		return err
 	}
-	m, err := ask[menu](ctx, f.doc, "selectOptions", f.id)
+	m, err := options.wait(ctx)
 	if err != nil {
 		return err
 	}
@@ -75,16 +76,16 @@ func (a *action) setSelect(ctx context.Context, f *filling) error {
 	if err != nil {
 		return err
 	}
-	indexes := make([]int, len(chosen))
-	for i, o := range chosen {
-		indexes[i] = o.ID
+	slices.SortFunc(chosen, func(a, b option) int { return a.ID - b.ID })
+	indexes, labels := []int{}, []string{}
+	for _, o := range slices.Compact(chosen) {
+		indexes, labels = append(indexes, o.ID), append(labels, o.Label)
 	}
-	wanted, err := ask[string](ctx, f.doc, "setSelect", f.id, indexes)
 	f.check = func(ctx context.Context) (string, error) {
-		_, err := f.holds(wanted)(ctx)
+		_, err := f.holds(strings.Join(labels, ", "))(ctx)
 		return surprise, err
 	}
-	return err
+	return f.doc.do(ctx, "setSelect", f.id, indexes)
 }
 
 // setList clicks among options that are always on show.

@@ -30,6 +30,7 @@ type document struct {
 	world   runtime.ExecutionContextID
 	scripts runtime.RemoteObjectID
 	main    runtime.RemoteObjectID // the document object in the page's own world
+	queued  *batch
 	url     string
 	loads   int  // the page's count when this was opened
 	gone    bool // Chrome no longer knows it

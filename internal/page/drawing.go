@@ -29,8 +29,23 @@ func (p *Page) keepDrawing(ctx context.Context) {
 		p.mu.Lock()
 		defer p.mu.Unlock()
 		if p.drawing == timer {
-			cdp.Send(context.Background(), p.tab, cdppage.StopScreencast, proto.Empty{})
+			p.stopDrawing(context.Background())
 		}
 	})
 	p.drawing = timer
+}
+
+// pauseDrawing undoes keepDrawing for input that needs no frames, each of which would slow it.
+func (p *Page) pauseDrawing(ctx context.Context) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.drawing != nil {
+		p.drawing.Stop()
+		p.stopDrawing(ctx)
+	}
+}
+
+func (p *Page) stopDrawing(ctx context.Context) {
+	p.drawing = nil
+	cdp.Send(ctx, p.tab, cdppage.StopScreencast, proto.Empty{})
 }

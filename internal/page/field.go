@@ -66,15 +66,38 @@ func (a *action) setText(ctx context.Context, f *filling) error {
 		a.pace.debounce = debounceWait
 		return nil
 	}
+	// Moving on to the next field commits this one, so nothing waits for its state yet.
+	f.typed = &typed{text, !before.Focused, queue[fieldState](f.doc, "inspect", f.id)}
+	return nil
+}
+
+// typed is text that has been put into a field.
+type typed struct {
+	text string
 	// A field that had the focus already may be an inline editor, which leaving would close.
-	after, err := ask[fieldState](ctx, f.doc, "commitIfHolding", f.id, text, !before.Focused)
-	if err != nil || after.Value == text {
-		return ignoreGone(err)
+	mayLeave bool
+	after    question[fieldState]
+}
+
+// finishText types into the fields that refused their text, and commits the field that has the focus.
+func (a *action) finishText(ctx context.Context, fields []*filling) error {
+	for i, f := range fields {
+		if f.typed == nil {
+			continue
+		}
+		after, err := f.typed.after.wait(ctx)
+		refused := err == nil && isRefused(f.typed.text, after)
+		if refused {
+			err = a.keyIn(ctx, f, after)
+		}
+		if err == nil && f.typed.mayLeave && (refused || i == len(fields)-1 || fields[i+1].err != nil || fields[i+1].kind == "toggle") {
+			err = f.doc.do(ctx, "commit", f.id)
+		}
+		if err != nil && !concernsOneField(err) {
+			return err
+		}
 	}
-	if err := a.keyIfRefused(ctx, f, after, text); err != nil || before.Focused {
-		return ignoreGone(err)
-	}
-	return ignoreGone(f.doc.do(ctx, "commit", f.id))
+	return nil
 }
 
 func ignoreGone(err error) error {
@@ -121,15 +144,17 @@ func (a *action) overwrite(ctx context.Context, e *element, state fieldState, te
 	return err
 }
 
-// keyIfRefused types a short value into a mask that listens only to keys.
-func (a *action) keyIfRefused(ctx context.Context, f *filling, after fieldState, text string) error {
-	if compare(text, after.Value) != different || after.Multiline || len(text) > mostKeyed || !after.Focused || (after.Limit > 0 && len(text) > after.Limit) {
-		return nil
-	}
+// isRefused reports whether a field that lost a short value may be a mask that listens only to keys.
+func isRefused(text string, after fieldState) bool {
+	fits := len(text) <= mostKeyed && (after.Limit <= 0 || len(text) <= after.Limit)
+	return fits && after.Focused && !after.Multiline && compare(text, after.Value) == different
+}
+
+func (a *action) keyIn(ctx context.Context, f *filling, after fieldState) error {
 	if err := a.replaceText(ctx, f.element, after, "", false); err != nil {
 		return err
 	}
-	for _, r := range text {
+	for _, r := range f.typed.text {
 		if unicode.IsControl(r) || !a.page.hasFocus(ctx, f.element) {
 			break
 		}

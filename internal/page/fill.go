@@ -29,6 +29,7 @@ type filling struct {
 	target Target
 	// check runs once the page has settled, and may return a surprise to show.
 	check func(context.Context) (string, error)
+	typed *typed
 	last  question[fieldState] // asked just before the checks
 	err   error
 }
@@ -73,6 +74,9 @@ var setters = map[string]func(*action, context.Context, *filling) error{
 	"stepped":  (*action).setStepped,
 }
 
+// plainKinds are set without waiting for the page to draw.
+var plainKinds = []string{"text", "native", "select", "toggle"}
+
 // Fill sets fields in order. One that fails does not stop the rest, and the
 // error then says which were set.
 func (p *Page) Fill(ctx context.Context, entries []Entry) (Report, error) {
@@ -91,6 +95,9 @@ func (p *Page) Fill(ctx context.Context, entries []Entry) (Report, error) {
 		}
 		// A page may validate, reformat or undo a value a moment later.
 		a.pace = pace{debounce: reviewWait}
+		if len(fields) > 3 && !slices.ContainsFunc(fields, func(f *filling) bool { return !slices.Contains(plainKinds, f.kind) }) {
+			p.pauseDrawing(ctx)
+		}
 		for i, f := range fields {
 			f.err = a.setField(ctx, f)
 			if errors.Is(f.err, errDialog) {
@@ -101,7 +108,7 @@ func (p *Page) Fill(ctx context.Context, entries []Entry) (Report, error) {
 			}
 		}
 		a.verify = func(ctx context.Context) error { return a.review(ctx, fields) }
-		return nil
+		return a.finishText(ctx, fields)
 	})
 }
 
@@ -117,7 +124,7 @@ func (a *action) plan(ctx context.Context, entries []Entry) ([]*filling, error) 
 		if err != nil {
 			return nil, err
 		}
-		fields[i], plans[i] = &filling{Entry: entry, element: e}, begin[planned](ctx, e.doc, "plan", e.id, e.shown)
+		fields[i], plans[i] = &filling{Entry: entry, element: e}, queue[planned](e.doc, "plan", e.id, e.shown)
 	}
 	for i, f := range fields {
 		a.ref = f.Ref
@@ -191,7 +198,7 @@ func (a *action) review(ctx context.Context, fields []*filling) error {
 	var first *fault.Error
 	var done, failed []string
 	for _, f := range fields {
-		f.last = begin[fieldState](ctx, f.doc, "inspect", f.id)
+		f.last = queue[fieldState](f.doc, "inspect", f.id)
 	}
 	for i, f := range fields {
 		surprise := ""

@@ -161,7 +161,7 @@ func (a *action) pressAt(ctx context.Context, e *element, m Mouse, at point) (ou
 	if button == "" {
 		button = input.MouseButtonLeft
 	}
-	expecting := begin[any](ctx, e.doc, "expectPress", e.id)
+	expecting := queue[any](e.doc, "expectPress", e.id)
 	bound, err := a.touch(ctx, e.doc)
 	if err == nil {
 		_, err = expecting.wait(ctx)

@@ -4,13 +4,13 @@ import (
 	"context"
 	"embed"
 	"errors"
-	"fmt"
 	"io/fs"
 	"regexp"
 	"strings"
 	"sync"
 	"time"
 
+	"github.com/chromedp/cdproto/cdp/jsonv2"
 	"github.com/chromedp/cdproto/runtime"
 
 	"tabrein/internal/cdp"
@@ -34,13 +34,17 @@ var bundle = sync.OnceValue(func() string {
 	for _, match := range regexp.MustCompile(`(?m)^export (?:async )?function (\w+)`).FindAllStringSubmatch(source.String(), -1) {
 		exported = append(exported, match[1])
 	}
-	code := regexp.MustCompile(`(?m)^import [^;]+;\r?\n|^export |^\s*(?://|/\*\*\r?$|\* |\*/\r?$).*\n`).ReplaceAllString(source.String(), "")
+	code := regexp.MustCompile(`(?m)^import [^;]+;\r?\n|^export |^\s*(?://|/\*\*\r?$|/\*\* [^*]*\*/\r?$|\* |\*/\r?$).*\n|^ +`).ReplaceAllString(source.String(), "")
 	return "(() => { 'use strict';\n" + code + "\nreturn {Refusal, " + strings.Join(exported, ", ") + "}; })()"
 })
 
-const invoke = `async function (name, args = []) {
-	try { return {value: await this[name](...args)} }
-	catch (e) { if (e instanceof this.Refusal) return {refusal: e.message, shown: e.shown}; throw e }
+const invoke = `async function (calls) {
+	const results = [];
+	for (const [name, args] of calls) {
+		try { results.push({value: await this[name](...args)}) }
+		catch (e) { if (!(e instanceof this.Refusal)) throw e; results.push({refusal: e.message, shown: e.shown}) }
+	}
+	return results;
 }`
 
 var errGone = fault.New(fault.StaleRef, "that element is no longer on the page", "Use a ref from what is there now.")
@@ -66,41 +70,80 @@ func ask[T any](ctx context.Context, d *document, name string, args ...any) (T, 
 }
 
 func askWithin[T any](ctx context.Context, d *document, limit time.Duration, name string, args ...any) (T, error) {
-	return begin[T](ctx, d, name, args...).within(ctx, limit)
+	return queue[T](d, name, args...).within(ctx, limit)
 }
 
-// A question is a call of a page script that is under way. Several cost one trip to the browser.
+// A batch is the calls that go to a document in one command, and run there in
+// order. Each command costs about 2 ms on its way through the extension.
+type batch struct {
+	calls   [][2]any
+	reply   *cdp.Reply[runtime.CallFunctionOnResult] // nil until it is sent
+	done    bool
+	results []outcome
+	err     error
+}
+
+type outcome struct {
+	Value   jsonv2.Value `json:"value"`
+	Refusal string       `json:"refusal"`
+	Shown   string       `json:"shown"`
+}
+
+// A question is a call of a page script whose result can be waited for.
 type question[T any] struct {
 	doc   *document
-	name  string
-	reply cdp.Reply[runtime.CallFunctionOnResult]
+	batch *batch
+	index int
 }
 
-func begin[T any](ctx context.Context, d *document, name string, args ...any) question[T] {
-	return question[T]{d, name, cdp.Send(ctx, d.session, runtime.CallFunctionOn, d.invocation(name, args))}
+// queue adds a call to those that go with the document's next one, or when one of them is waited for.
+func queue[T any](d *document, name string, args ...any) question[T] {
+	if d.queued == nil {
+		d.queued = &batch{}
+	}
+	d.queued.calls = append(d.queued.calls, [2]any{name, args})
+	return question[T]{d, d.queued, len(d.queued.calls) - 1}
+}
+
+func (d *document) flush(ctx context.Context) {
+	d.queued.reply = new(cdp.Send(ctx, d.session, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
+		FunctionDeclaration: invoke,
+		Arguments:           []*runtime.CallArgument{argument(d.queued.calls)},
+		ReturnByValue:       new(true),
+		AwaitPromise:        new(true),
+		ObjectID:            d.scripts,
+	}))
+	d.queued = nil
 }
 
 func (q question[T]) wait(ctx context.Context) (T, error) { return q.within(ctx, frozenAfter) }
 
-func (q question[T]) within(ctx context.Context, limit time.Duration) (T, error) {
-	var out struct {
-		Value   T      `json:"value"`
-		Refusal string `json:"refusal"`
-		Shown   string `json:"shown"`
+func (q question[T]) within(ctx context.Context, limit time.Duration) (value T, err error) {
+	b := q.batch
+	if b.reply == nil {
+		q.doc.flush(ctx)
 	}
-	result, err := q.doc.result(ctx, limit, q.reply)
-	if err != nil {
-		return out.Value, err
+	if !b.done {
+		var result *runtime.RemoteObject
+		if result, b.err = q.doc.result(ctx, limit, *b.reply); b.err == nil {
+			b.err = cdp.Decode(result.Value, &b.results)
+		}
+		b.done = true
 	}
-	if err := cdp.Decode(result.Value, &out); err != nil {
-		return out.Value, fmt.Errorf("reading the result of %s: %w", q.name, err)
+	if b.err != nil {
+		return value, b.err
 	}
-	if refusal := refusals[out.Refusal]; refusal != nil && out.Shown != "" {
-		return out.Value, refusal.Showing(outline.Defang(out.Shown))
-	} else if refusal != nil {
-		return out.Value, refusal
+	out := b.results[q.index]
+	switch refusal := refusals[out.Refusal]; {
+	case refusal != nil && out.Shown != "":
+		return value, refusal.Showing(outline.Defang(out.Shown))
+	case refusal != nil:
+		return value, refusal
+	case out.Value == nil:
+		return value, nil
 	}
-	return out.Value, nil
+	err = cdp.Decode(out.Value, &value)
+	return value, err
 }
 
 // do is ask for a function with no result.
@@ -111,17 +154,8 @@ func (d *document) do(ctx context.Context, name string, args ...any) error {
 
 // tell is do without the wait.
 func (d *document) tell(ctx context.Context, name string, args ...any) {
-	begin[any](ctx, d, name, args...)
-}
-
-func (d *document) invocation(name string, args []any) runtime.CallFunctionOnParams {
-	return runtime.CallFunctionOnParams{
-		FunctionDeclaration: invoke,
-		Arguments:           []*runtime.CallArgument{argument(name), argument(args)},
-		ReturnByValue:       new(true),
-		AwaitPromise:        new(true),
-		ObjectID:            d.scripts,
-	}
+	queue[any](d, name, args...)
+	d.flush(ctx)
 }
 
 // argument takes the plain values that this package passes, which always encode.

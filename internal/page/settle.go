@@ -74,6 +74,7 @@ func (p *Page) loaded(ctx context.Context) (bool, error) {
 // settle waits for what the action has started, and notes what it gave up on.
 func (a *action) settle(ctx context.Context, pace pace) error {
 	p := a.page
+	p.keepDrawing(ctx)
 	deadline := time.Now().Add(settleWait)
 	for redirects := 0; ; pace.patience = 0 {
 		waited, err := p.arrived(ctx)

@@ -172,7 +172,6 @@ export function setSelect(id, indexes) {
   if (el.multiple) for (const option of el.options) option.selected = indexes.includes(option.index);
   else el.selectedIndex = indexes[0];
   if (changed) announce(el);
-  return heldBy(el);
 }
 
 /**
@@ -239,18 +238,6 @@ export async function enter(id, mayBeCovered) {
   else element(id).scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' });
   const state = inspect(id);
   if (!state.readOnly) takeFocus(id, 'all');
-  return state;
-}
-
-/**
- * Returns a field's state, and then commits it if it holds just this text.
- * @param {number} id
- * @param {string} text
- * @param {boolean} mayLeave
- */
-export function commitIfHolding(id, text, mayLeave) {
-  const state = inspect(id);
-  if (mayLeave && state.value === text) commit(id);
   return state;
 }
 

@@ -44,6 +44,8 @@ const restless = new WeakSet();
 
 class Watch {
   lastChange = 0;
+  /** When a new document that has set no timer finished loading. */
+  stillSince = 0;
   start = performance.now();
   timers = pageTimers();
   busyBefore = new Set(everywhere(BUSY_MARKS).filter(isDrawn));
@@ -143,7 +145,8 @@ export async function quiet(patience, debounce, limit) {
   if (!scripted) return null;
   changeWatch ??= new Watch();
   const seen = changeWatch;
-  const start = performance.now();
+  const start = seen.stillSince || performance.now();
+  seen.stillSince = 0;
   const drawn = nextFrame();
   for (let first = true; ; first = false) {
     const timers = pageTimers() > seen.timers;
@@ -198,6 +201,8 @@ export async function loaded(parseLimit, loadLimit) {
     return !body.innerText.trim() || BUSY_WORDS.test(body.innerText);
   };
   while (document.scripts.length && performance.now() - seen.start < loadLimit && isBlank()) await seen.change(100);
+  const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType('navigation'));
+  if (!seen.timers && seen.start - navigation?.loadEventEnd < 500) seen.stillSince = navigation.loadEventEnd;
   return document.readyState !== 'loading';
 }
 

@@ -261,6 +261,7 @@ func (s *taskScene) interrupt() {
 	s.panel.audit("history")
 	s.panel.Click("Delete")
 	rig.Until(s.t, "the attachments to go", func() bool { return len(stored()) == 0 })
+	s.panel.Await(`!document.querySelector('main').innerText.includes('Think for ever')`)
 	s.panel.Click("Compare this with")
 	s.panel.Sees("The cheapest is Birch.")
 }

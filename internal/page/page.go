@@ -304,7 +304,8 @@ func answer[R any](ctx context.Context, p *Page, limit time.Duration, reply cdp.
 		patient, cancel := context.WithTimeoutCause(ctx, limit, errFrozen)
 		result, err := reply.Wait(patient)
 		cancel()
-		if refusal, ok := errors.AsType[*cdp.Error](err); ok && strings.HasPrefix(refusal.Message, "Detached while") {
+		refusal, ok := errors.AsType[*cdp.Error](err)
+		if (ok && strings.HasPrefix(refusal.Message, "Detached while")) || fault.Is(err, fault.NoTab) {
 			// The extension hears of the failed command before it hears why control ended.
 			p.await(ctx, startsWithin, func() bool { return p.lost != nil })
 		}

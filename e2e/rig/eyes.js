@@ -30,7 +30,7 @@ function until(look, ms = 600_000) {
 }
 
 /** The middle of the enabled control under root whose text or label starts with `label`, once it is on top. */
-function aim(root, label) {
+function aim(root, label, aimed = () => {}) {
   const names = (el) =>
     [el.ariaLabel, el.innerText, el.labels?.[0]?.innerText, el.placeholder, el.title].map((name) => name?.trim());
   const all = [...root.querySelectorAll('button, a, input, select, textarea, summary, [role]')].filter(
@@ -45,7 +45,27 @@ function aim(root, label) {
   const box = control.getBoundingClientRect();
   const at = { x: box.x + box.width / 2, y: box.y + box.height / 2 };
   const top = document.elementFromPoint(at.x, at.y);
-  if (control.contains(top) || control.labels?.[0]?.contains(top)) return at;
+  if (!isOn(control, top)) return;
+  aimed(control);
+  return at;
+}
+
+function isOn(control, el) {
+  return control.contains(el) || control.labels?.[0]?.contains(el);
+}
+
+/** Keeps the next click from the page if the control has moved from under it, and says so in rigMissed. */
+function expectClick(control) {
+  window.rigMissed = false;
+  window.rigWatch?.abort();
+  window.rigWatch = new AbortController();
+  const check = (event) => {
+    window.rigMissed = !isOn(control, event.target);
+    if (!window.rigMissed) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  };
+  addEventListener('click', check, { capture: true, once: true, signal: window.rigWatch.signal });
 }
 
 function prompts() {

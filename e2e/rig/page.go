@@ -147,9 +147,17 @@ func (g *Page) Sees(text string) {
 // Click waits for an enabled control whose text or label starts like this, and clicks it with the mouse.
 func (g *Page) Click(label string) {
 	g.p.t.Helper()
-	var at point
-	g.await("the control "+quote(label), "until(() => aim(document, "+quote(label)+"))", &at)
-	must(g.p.t, "clicking "+label, g.clickAt(context.Background(), at))
+	// The panel redraws as news comes in. A click that misses reaches nothing, and is aimed again.
+	Until(g.p.t, "a click to land on "+label, func() bool {
+		var at point
+		g.await("the control "+quote(label), "until(() => aim(document, "+quote(label)+", expectClick))", &at)
+		must(g.p.t, "clicking "+label, g.clickAt(context.Background(), at))
+		ctx, cancel := context.WithTimeout(context.Background(), 2*time.Second)
+		defer cancel()
+		var missed bool
+		_ = g.eval(ctx, "(window.rigWatch?.abort(), window.rigMissed)", &missed) // a click that lands may close the page
+		return !missed
+	})
 }
 
 type point struct{ X, Y float64 }

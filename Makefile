@@ -18,7 +18,8 @@ run: build browser ## Build, start the broker and open the practice page
 	bin/tabrein up
 
 test: lint browser test-packages widgets ## Lint, then run every test with the race detector
-	go test -race -timeout 20m ./...
+	go test -race $$(go list ./... | grep -v /e2e)
+	go test -race -timeout 20m ./e2e/...
 	go test ./internal/extract -run TestCompiledPDFEngine
 
 lint: $(GOLANGCI) packages ## Check Go and JavaScript

@@ -13,6 +13,8 @@ import (
 // drawsFor is how long after its last action a tab goes on drawing at full rate.
 const drawsFor = time.Minute
 
+const redrawEvery = 400 * time.Millisecond
+
 // keepDrawing has a tab in the background draw frames as one in view does.
 // Unless something watches it, Chrome gives it about one a second, which
 // stalls its animations and virtual lists, and hangs screenshots.
@@ -48,4 +50,27 @@ func (p *Page) pauseDrawing(ctx context.Context) {
 func (p *Page) stopDrawing(ctx context.Context) {
 	p.drawing = nil
 	cdp.Send(ctx, p.tab, cdppage.StopScreencast, proto.Empty{})
+}
+
+// insistOnDrawing asks for a frame again and again until stop is called. A
+// screenshot waits for one, and a screencast that is already running draws a
+// tab only when it changes.
+func (p *Page) insistOnDrawing(ctx context.Context) (stop func()) {
+	done, stopped := make(chan struct{}), make(chan struct{})
+	go func() {
+		defer close(stopped)
+		for {
+			select {
+			case <-done:
+				return
+			case <-time.After(redrawEvery):
+				p.pauseDrawing(ctx)
+				p.keepDrawing(ctx)
+			}
+		}
+	}()
+	return func() {
+		close(done)
+		<-stopped
+	}
 }

@@ -194,6 +194,7 @@ func (p *Page) picture(ctx context.Context, s *shot, marks bool) ([]byte, error)
 	if metrics.CSSVisualViewport != nil && metrics.CSSVisualViewport.Zoom > 0 {
 		zoom = metrics.CSSVisualViewport.Zoom
 	}
+	defer p.insistOnDrawing(ctx)()
 	taken, err := command(ctx, p, p.tab, cdppage.CaptureScreenshot, cdppage.CaptureScreenshotParams{
 		Format:                cdppage.CaptureScreenshotFormatJpeg,
 		Quality:               new(int64(imageQuality)),

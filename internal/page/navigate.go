@@ -198,6 +198,8 @@ func (p *Page) travel(ctx context.Context, to string, leave func(context.Context
 	if err != nil {
 		err = p.explain(ctx, err)
 	}
+	// A click may be meant to close its tab, but a navigation never is.
+	a.sent = !errors.Is(err, ErrClosed)
 	return a.conclude(report, err)
 }
 

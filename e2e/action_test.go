@@ -43,10 +43,12 @@ func TestPointer(t *testing.T) {
 	}, {
 		Name: "a click that cannot land fails and reaches nothing",
 		HTML: `<script>onclick = (e) => seen.push(e.target.outerHTML)</script><fieldset disabled><button>Off</button></fieldset><p><button aria-disabled=true>Greyed</button>
+			<div style="position:relative;width:200px"><button>Under</button><div role=option style="position:absolute;inset:0"><div style="height:100%"></div></div></div>
 			<p><button onmouseover="trap.hidden = false">Bait</button><div id=trap hidden style="position:fixed;inset:0">Subscribe now</div>`,
 		Run: func(_ *testing.T, s *rig.Scene) {
 			s.Click("Off").Fails("disabled")
 			s.Click("Greyed").Fails("disabled")
+			s.Click("Under").Fails("covered")
 			s.Click("Bait").Fails("covered").Shows("Subscribe now")
 			s.Equals(`seen`, []string{})
 		},

@@ -55,6 +55,8 @@ function reaches(el, hit, isField) {
   if (facesOf(el).some((face) => holds(face, hit))) return !control || holds(control, el);
   // Text that is slotted into a component's button is hit as the component.
   if (hit.shadowRoot && holds(hit, el) && el.querySelector('slot')) return true;
+  // An empty part of some other control is not a cover: a click there would operate that control.
+  if (control && control !== hit && !holds(control, el)) return false;
   return sharesCard(el, hit) && (isField ? !control : isEmptyCover(hit));
 }
 
@@ -79,7 +81,7 @@ function sharesCard(el, hit) {
 /** @param {Element} el */
 function isEmptyCover(el) {
   const style = getComputedStyle(el);
-  if (el.matches('iframe, button, input, select, textarea, img, video, canvas, embed, object')) return false;
+  if (el.matches('slot, iframe, button, input, select, textarea, img, video, canvas, embed, object')) return false;
   return (
     !el.textContent?.trim() &&
     !el.firstElementChild &&

@@ -104,9 +104,11 @@ func wholePages(b *bench) {
 }
 
 // freshLook changes the page behind the product's back and times a look that
-// shows the change, so that no product can answer from a cache.
+// shows the change, so that no product can answer from a cache. The browser
+// draws the change first, which would otherwise be timed as well.
 func freshLook(d *driver) (first string, ms float64) {
-	stamp := fmt.Sprint(d.truth(`(tally.textContent = 'Tally ' + ++clicks + '.', document.body.offsetHeight, tally.textContent)`))
+	stamp := fmt.Sprint(d.truth(`tally.textContent = 'Tally ' + ++clicks + '.';
+		new Promise(drawn => requestAnimationFrame(() => setTimeout(() => drawn(tally.textContent))))`))
 	ms = d.billed(func() { first = d.look(need{content, stamp}) }).ms
 	return first, ms
 }

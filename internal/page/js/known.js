@@ -49,8 +49,9 @@ export function know(el, role, name) {
  * @param {boolean} hasTwins whether other controls have the same name
  */
 export function tieToRecord(known, hasTwins) {
-  if (known.record === null && !hasTwins && !known.el.closest(ROW)) return;
-  const row = known.el.closest(ROW) ?? repeatedAncestor(known.el);
+  const marked = known.el.closest(ROW);
+  if (known.record === null && !hasTwins && !marked) return;
+  const row = marked ?? repeatedAncestor(known.el);
   const record = row ? leadOf(row) : '';
   if (known.record !== null && known.record !== record) known.meaning++;
   known.record = record;

@@ -12,6 +12,11 @@ export const NAMED_BY_CONTENT = new Set(
 );
 const NAMED_BY_AUTHOR = new Set('textbox searchbox combobox listbox radiogroup slider spinbutton'.split(' '));
 
+const ICON_CLASS = /\b(?:fa|bi|icon|mdi|glyphicon|lucide)-([a-z][a-z-]+)/g;
+/** Words in an icon's classes that say how it is drawn, and not what it shows. */
+const ICON_STYLE =
+  /^(xs|sm|md|lg|xl|fw|small|large|solid|regular|light|thin|duotone|brands|spin|pulse|inverse|white|only|(rotate|flip|pull|stack)-.*)$/;
+
 /** @type {Record<string, string>} */
 const INPUT_ROLES = {
   button: 'button',
@@ -145,9 +150,7 @@ function hostName(el) {
  * @returns {string}
  */
 export function contentOf(el, subject) {
-  const only = el.firstChild;
-  if (only?.nodeType === Node.TEXT_NODE && !only.nextSibling && el.localName !== 'slot' && !shadowOf(el))
-    return only.nodeValue ?? '';
+  if (!el.firstElementChild && el.localName !== 'slot' && !shadowOf(el)) return el.textContent ?? '';
   let text = '';
   for (const child of childrenOf(el)) {
     if (child.nodeType === Node.TEXT_NODE) text += child.nodeValue;
@@ -194,9 +197,7 @@ export function hintOf(el) {
     const icon =
       part.getAttribute('data-icon') ??
       part.getAttribute('href')?.match(/#([\w-]+)$/)?.[1] ??
-      [...(part.getAttribute('class') ?? '').matchAll(/\b(?:fa|bi|icon|mdi|glyphicon|lucide)-([a-z][a-z-]+)/g)].at(
-        -1,
-      )?.[1];
+      [...(part.getAttribute('class') ?? '').matchAll(ICON_CLASS)].findLast(([, word]) => !ICON_STYLE.test(word))?.[1];
     if (icon) return icon.slice(0, 30);
     const drawn = getComputedStyle(part, '::before').content.match(/^"([^\p{Co}"\\]+)"$/u)?.[1];
     if (drawn) return clip(drawn, 30);

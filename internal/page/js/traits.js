@@ -15,6 +15,9 @@ import { clip, squeeze } from './tree.js';
 export function orderedChildren(el, stated) {
   if (el.localName === 'details' && !el.hasAttribute('open'))
     return [...el.querySelectorAll(':scope > summary')].slice(0, 1);
+  // A table's footer is drawn last, wherever it is written.
+  const foot = el.localName === 'table' ? /** @type {HTMLTableElement} */ (el).tFoot : null;
+  if (foot?.nextElementSibling) return [...[...el.children].filter((child) => child !== foot), foot];
   // A virtual grid keeps its rows and cells in any order, and says where each belongs.
   const index = stated === 'rowgroup' ? 'aria-rowindex' : stated === 'row' ? 'aria-colindex' : '';
   if (!index || !el.firstElementChild?.hasAttribute(index)) return null;
@@ -100,7 +103,7 @@ export function describePicture(el, kind) {
   const amount =
     'value' in el && 'max' in el ? `${el.value} of ${el.max}` : (el.ariaValueText ?? el.ariaValueNow ?? '');
   const words = clip(squeeze(`${nameOf(el, 'img')} ${amount}`), LONGEST_NAME);
-  if (words) return ` (${kind === 'img' ? 'image' : kind}: ${words}) `;
+  if (/[\p{L}\p{N}\p{So}]/u.test(words)) return ` (${kind === 'img' ? 'image' : kind}: ${words}) `;
   return kind === 'canvas' || kind === 'video' || kind === 'progressbar' ? ` (${kind}) ` : '';
 }
 

@@ -274,20 +274,35 @@ export class Walk {
     const root = shadowOf(el);
     if (root) shadowRoots.add(root);
     const listed = root || el.localName === 'slot' ? [...childrenOf(el)] : orderedChildren(el, stated);
-    /** @type {boolean | undefined} */
     let legible = flags & MUTED || said ? false : undefined;
-    for (let i = 0, node = listed ? listed[0] : el.firstChild; node; node = listed ? listed[++i] : node.nextSibling) {
-      const type = node.nodeType;
-      if (type === Node.ELEMENT_NODE) this.visit(/** @type {Element} */ (node), flags);
-      if (type !== Node.TEXT_NODE) continue;
-      const text = node.nodeValue ?? '';
-      const blank = !/\S/.test(text);
-      if (!blank) legible ??= isLegible(el, style);
-      if (!blank && !legible) continue;
-      if (!(flags & JOINED) && text.includes('\n') && style.whiteSpaceCollapse !== 'collapse') this.preformatted(text);
-      else this.out.push(blank ? ' ' : text);
+    // Every node that a script touches gets a wrapper, and collecting those is much of a large page's time.
+    if (!listed && !el.firstElementChild) this.text(el.textContent, el, style, flags, legible);
+    else {
+      for (let i = 0, node = listed ? listed[0] : el.firstChild; node; node = listed ? listed[++i] : node.nextSibling) {
+        const type = node.nodeType;
+        if (type === Node.ELEMENT_NODE) this.visit(/** @type {Element} */ (node), flags);
+        else if (type === Node.TEXT_NODE) legible = this.text(node.nodeValue, el, style, flags, legible);
+      }
     }
     if (generates) this.out.push(generatedText(el, '::after'));
+  }
+
+  /**
+   * Adds text that is directly inside el, and returns whether such text can be read, if that is known by now.
+   * @param {string | null} text
+   * @param {Element} el
+   * @param {CSSStyleDeclaration} style
+   * @param {number} flags
+   * @param {boolean | undefined} legible
+   */
+  text(text, el, style, flags, legible) {
+    if (!text) return legible;
+    const blank = !/\S/.test(text);
+    const known = blank ? legible : (legible ?? isLegible(el, style));
+    if (!blank && !known) return known;
+    if (!(flags & JOINED) && text.includes('\n') && style.whiteSpaceCollapse !== 'collapse') this.preformatted(text);
+    else this.out.push(blank ? ' ' : text);
+    return known;
   }
 
   /** @param {string} text */

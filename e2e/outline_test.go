@@ -127,6 +127,31 @@ button "More" e11 collapsed
 			s.Opened.Shows("dialog: In front", "Portal").Lacks("Behind", "Footer")
 		},
 	}, {
+		Name: "what a modal did is told against the page before it",
+		HTML: `<h1>Staff</h1><p id=office>Office: Rome</p><button onclick="d.showModal()">Edit</button>
+			<dialog id=d><button onclick="office.textContent = 'Office: Oslo'; d.close()">Save</button><button onclick="d.close()">Back</button></dialog>`,
+		Run: func(_ *testing.T, s *rig.Scene) {
+			edit := s.Opened.Ref("Edit")
+			form := s.Click(edit).Shows("a modal hides", "Save").Lacks("Staff", "Rome")
+			s.Click(form.Ref("Back")).Shows("the modal closed").Lacks("Staff", "Rome", "nothing changed")
+			s.Click(edit).Must()
+			s.Must("snapshot", rig.Args{})
+			s.Click(form.Ref("Save")).Shows("the modal closed", "~ Office: Oslo").Lacks("Staff")
+		},
+	}, {
+		Name: "the page behind a modal is shown if it never was",
+		HTML: `<h1>Staff</h1><dialog id=d><button onclick="d.close()">Back</button></dialog><script>d.showModal()</script>`,
+		Run: func(_ *testing.T, s *rig.Scene) {
+			s.Click("Back").Shows("# Staff").Lacks("the modal closed")
+		},
+	}, {
+		Name: "icons, pictures and footers are told as they are drawn",
+		HTML: `<button><i class="fas fa-search fa-sm fa-fw"></i></button><img alt="..." width=20 height=20>
+			<table><thead><tr><th>Item<tfoot><tr><td>Total<tbody><tr><td>Tea</table>`,
+		Run: func(_ *testing.T, s *rig.Scene) {
+			s.Opened.Shows("(search)", "| Item |\n| Tea |\n| Total |").Lacks("image")
+		},
+	}, {
 		Name: "refs last while their element means the same",
 		HTML: `<button onclick="textContent = textContent == 'Play' ? 'Pause' : 'Play'">Play</button>
 			<div><div><span id=who>Ada</span> <button onclick="seen.push(who.textContent)">Remove</button></div><div><span>Bo</span> <button>Remove</button></div></div>`,

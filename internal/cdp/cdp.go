@@ -82,12 +82,6 @@ func Call[P, R any](ctx context.Context, s Session, c proto.Command[P, R], param
 	return Send(ctx, s, c, params).Wait(ctx)
 }
 
-// Do runs a command whose result does not matter.
-func Do[P, R any](ctx context.Context, s Session, c proto.Command[P, R], params P) error {
-	_, err := Call(ctx, s, c, params)
-	return err
-}
-
 type siteKey struct{}
 
 // Expect marks the commands sent under ctx as meant for a tab that shows this

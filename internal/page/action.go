@@ -31,6 +31,9 @@ type action struct {
 	pending  bool // requests were still open when the wait ended
 	loading  bool // the document was still being parsed
 
+	watching func(context.Context) error // what the next input must wait for
+	watch    question[any]               // and the start of the touched document's watch
+
 	catching        []cdp.Session // where file choosers are being caught
 	expectsDownload bool
 }
@@ -149,7 +152,8 @@ func (a *action) admit(ctx context.Context, facts func(context.Context) (Action,
 		}
 		p.update(p.traffic.forget)
 	}
-	return asked, p.watchTraffic(ctx)
+	a.watching = p.watchTraffic(ctx)
+	return asked, nil
 }
 
 // single describes one kind of input to one element. input is as the page script describe takes it.
@@ -162,13 +166,18 @@ func single(verb Verb, e *element, input string) func(context.Context) (Action, 
 
 func (e *element) describe(ctx context.Context, input string) (Target, error) {
 	target, err := ask[Target](ctx, e.doc, "describe", e.id, input)
-	target.FrameURL = captured{URL: target.FrameURL}.inherit(e.doc).URL
-	return target, err
+	return e.doc.placed(target), err
 }
 
-// touch is called before input goes to a document. Commands under the context
-// that it returns reach only the site that the guard agreed to.
-func (a *action) touch(ctx context.Context, d *document) (context.Context, error) {
+// placed completes the target that d's scripts described.
+func (d *document) placed(target Target) Target {
+	target.FrameURL = captured{URL: target.FrameURL}.inherit(d).URL
+	return target
+}
+
+// readyFor starts what must be in place before input goes to a document. Calls
+// of its scripts that are queued from then on run after that, in the same command.
+func (a *action) readyFor(ctx context.Context, d *document) {
 	// What this input asks for again is not polling.
 	a.page.update(func() { clear(a.page.traffic.repeats) })
 	if a.touched != d {
@@ -177,7 +186,20 @@ func (a *action) touch(ctx context.Context, d *document) (context.Context, error
 		if top := a.page.top; top != nil && top != d {
 			top.tell(ctx, "watch")
 		}
-		if err := d.do(ctx, "watch"); err != nil {
+		a.watch = queue[any](d, "watch")
+	}
+}
+
+// touch is called before input goes to a document. Commands under the context
+// that it returns reach only the site that the guard agreed to.
+func (a *action) touch(ctx context.Context, d *document) (context.Context, error) {
+	a.readyFor(ctx, d)
+	if _, err := a.watch.wait(ctx); err != nil {
+		return ctx, err
+	}
+	if wait := a.watching; wait != nil {
+		a.watching = nil
+		if err := wait(ctx); err != nil {
 			return ctx, err
 		}
 	}

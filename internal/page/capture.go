@@ -38,6 +38,9 @@ type reading struct {
 	lines    []string
 	cutShort bool
 
+	modal  bool     // a modal hides the rest of the page
+	behind *reading // which the agent last saw like this, if at all
+
 	urls   bool // link targets are shown
 	frames int
 
@@ -52,6 +55,7 @@ type captured struct {
 	Lines    string `json:"lines"`
 	Gone     []int  `json:"gone"`
 	Hosts    int    `json:"hosts"`
+	Modal    bool   `json:"modal"`
 	CutShort bool   `json:"cutShort"`
 	Title    string `json:"title"`
 	URL      string `json:"url"`
@@ -100,7 +104,7 @@ func (r *reading) add(ctx context.Context, d *document, depth int) error {
 		return err
 	}
 	if depth == 0 {
-		r.doc, r.title, r.url, r.status, r.mime = d, c.Title, c.URL, c.Status, c.Type
+		r.doc, r.title, r.url, r.status, r.mime, r.modal = d, c.Title, c.URL, c.Status, c.Type, c.Modal
 		r.lines = make([]string, 0, len(d.lines))
 	}
 	r.cutShort = r.cutShort || c.CutShort

@@ -32,10 +32,12 @@ func (a *action) reach(ctx context.Context, f *filling) (fieldState, error) {
 			return fieldState{}, err
 		}
 	}
+	a.readyFor(ctx, f.doc)
+	entered := queue[fieldState](f.doc, "enter", f.id, mayBeCovered)
 	if _, err := a.touch(ctx, f.doc); err != nil {
 		return fieldState{}, err
 	}
-	state, err := ask[fieldState](ctx, f.doc, "enter", f.id, mayBeCovered)
+	state, err := entered.wait(ctx)
 	a.sent = mayBeCovered || err == nil
 	return state, err
 }

@@ -132,8 +132,8 @@ func (a *action) plan(ctx context.Context, entries []Entry) ([]*filling, error) 
 		if err != nil {
 			return nil, err
 		}
-		f.kind, f.target = found.Kind, found.Target
-		f.target.Value, f.target.FrameURL = f.value(), captured{URL: f.target.FrameURL}.inherit(f.doc).URL
+		f.kind, f.target = found.Kind, f.doc.placed(found.Target)
+		f.target.Value = f.value()
 	}
 	return fields, nil
 }

@@ -13,7 +13,13 @@ func (p *Page) ClickAt(ctx context.Context, x, y float64, m Mouse) (Report, erro
 		if err != nil {
 			return err
 		}
-		if _, err := a.admit(ctx, clicking(e, m)); err != nil {
+		if _, err := a.admit(ctx, func(ctx context.Context) (Action, error) {
+			target, err := e.describe(ctx, "click")
+			if err != nil {
+				return Action{}, err
+			}
+			return m.intent(target)
+		}); err != nil {
 			return err
 		}
 		outcome, err := a.pressAt(ctx, e, m, at)

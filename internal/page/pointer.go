@@ -30,7 +30,7 @@ type Mouse struct {
 func (p *Page) Click(ctx context.Context, ref int, m Mouse) (Report, error) {
 	return p.act(ctx, func(ctx context.Context, a *action) error {
 		a.ref = ref
-		e, err := p.resolve(ctx, ref)
+		e, err := p.operable(ctx, ref)
 		if err != nil {
 			return err
 		}
@@ -100,28 +100,36 @@ func (d *document) outward(ctx context.Context, at point) (inSession point, err 
 
 // click asks the guard and presses, but does not ask about a click that cannot be made.
 func (a *action) click(ctx context.Context, e *element, m Mouse) error {
-	at, err := e.aim(ctx, "press")
+	var at point
+	_, err := a.admit(ctx, func(ctx context.Context) (Action, error) {
+		var meaning *int
+		if e.ref != 0 {
+			meaning = &e.shown
+		}
+		found, err := ask[struct {
+			At     point  `json:"at"`
+			Target Target `json:"target"`
+		}](ctx, e.doc, "approach", e.id, meaning)
+		if err == nil {
+			at, err = e.doc.outward(ctx, found.At)
+		}
+		if err != nil {
+			return Action{}, err
+		}
+		return m.intent(e.doc.placed(found.Target))
+	})
 	if err != nil {
 		return err
-	}
-	asked, err := a.admit(ctx, clicking(e, m))
-	if err != nil {
-		return err
-	}
-	if asked {
-		return a.press(ctx, e, m, nil)
 	}
 	return a.press(ctx, e, m, &at)
 }
 
-func clicking(e *element, m Mouse) func(context.Context) (Action, error) {
-	return func(ctx context.Context) (Action, error) {
-		intended, err := single(Click, e, "click")(ctx)
-		if err == nil && m.Button == "middle" && !intended.Targets[0].Activates {
-			err = errPaste
-		}
-		return intended, err
+// intent is what the guard is told of a click.
+func (m Mouse) intent(target Target) (Action, error) {
+	if m.Button == "middle" && !target.Activates {
+		return Action{}, errPaste
 	}
+	return Action{Verb: Click, Targets: []Target{target}}, nil
 }
 
 // press clicks e, at the given point first if there is one.

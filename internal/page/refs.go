@@ -110,14 +110,20 @@ func (p *Page) lookUp(ctx context.Context, ref int) (*element, error) {
 
 // resolve is lookUp for an element that must still mean what the agent saw.
 func (p *Page) resolve(ctx context.Context, ref int) (*element, error) {
-	e, err := p.lookUp(ctx, ref)
+	e, err := p.operable(ctx, ref)
 	if err != nil {
 		return nil, err
 	}
-	if e.isFrame {
+	return e, e.doc.do(ctx, "confirmMeaning", e.id, e.shown)
+}
+
+// operable is lookUp for an element that input can go to.
+func (p *Page) operable(ctx context.Context, ref int) (*element, error) {
+	e, err := p.lookUp(ctx, ref)
+	if err == nil && e.isFrame {
 		return nil, fault.New(fault.InvalidInput, outline.Ref(ref)+" stands for a protected frame", "Take a snapshot with this ref, which asks the person, and use the refs in it.")
 	}
-	return e, e.doc.do(ctx, "confirmMeaning", e.id, e.shown)
+	return e, err
 }
 
 // beside returns another element of e's document.

@@ -53,12 +53,15 @@ func (p *Page) query(ctx context.Context, q Query) (*reading, error) {
 	if err != nil || q.Find != "" {
 		return r, err
 	}
-	p.withheld.Store(false)
-	p.seenBefore, p.seen, p.parts = nil, r, r
+	plain := r
 	if q.URLs {
-		p.seen, err = p.read(ctx, false)
+		if plain, err = p.read(ctx, false); err != nil {
+			return nil, err
+		}
 	}
-	return r, err
+	p.follow(plain)
+	p.seenBefore, p.parts = nil, r
+	return r, nil
 }
 
 func (p *Page) readOne(ctx context.Context, q Query) (*reading, error) {
@@ -119,91 +122,4 @@ func (p *Page) part(r *reading, lines []string, n int) (Report, error) {
 	report.Shown = strings.Join(shown, "\n")
 	p.saw(report.Shown)
 	return report, nil
-}
-
-// changes reads the tab and tells what differs from what the agent last saw,
-// apart from the values of the fields that it has just set.
-func (p *Page) changes(ctx context.Context, set []int) (Report, error) {
-	r, err := p.read(ctx, false)
-	if err != nil {
-		return Report{}, err
-	}
-	return p.changesTo(r, set)
-}
-
-// Unchanged is the note of an action that had no visible effect.
-const Unchanged = "nothing changed on the page"
-
-func (p *Page) changesTo(r *reading, set []int) (Report, error) {
-	if p.withheld.Swap(false) {
-		p.seen = p.seenBefore
-	}
-	before := p.seen
-	p.seenBefore, p.seen, p.parts = before, r, r
-	if before == nil || before.doc != r.doc {
-		return p.part(r, r.lines, 1)
-	}
-	old := before.lines
-	if len(set) > 0 {
-		old = outline.Expecting(old, r.lines, set)
-	}
-	lines := outline.Changes(old, r.lines)
-	if len(set) == 0 && isNewView(lines, r.lines) {
-		return p.part(r, r.lines, 1)
-	}
-	if before.heading() != r.heading() {
-		lines = slices.Insert(lines, 0, r.heading())
-	}
-	var report Report
-	parts := outline.Cut(lines)
-	report.Shown = strings.Join(parts[0], "\n")
-	switch {
-	case len(parts) > 1:
-		p.saw(report.Shown)
-		report.Notes = []string{fmt.Sprintf("more changed than fits: the page now has %d parts, which snapshot gives", len(outline.Cut(r.lines)))}
-	case len(lines) == 0 && len(set) == 0:
-		report.Notes = []string{Unchanged}
-		fallthrough
-	default:
-		p.sawAll()
-	}
-	return report, nil
-}
-
-// Withhold says that the last report never reached the agent, so that its changes are told again.
-func (p *Page) Withhold() { p.withheld.Store(true) }
-
-// isNewView reports whether the page is shorter to show than its changes are.
-func isNewView(changes, page []string) bool {
-	size := func(lines []string) (n int) {
-		for _, line := range lines {
-			n += len(line)
-		}
-		return n
-	}
-	changed := size(changes)
-	return changed > 200 && changed > size(page)*3/4
-}
-
-// withPresent adds what is on the page now to a stale_ref error.
-func (p *Page) withPresent(ctx context.Context, err error, ref int) error {
-	if !fault.Is(err, fault.StaleRef) {
-		return err
-	}
-	report, readErr := p.changes(ctx, nil)
-	if readErr != nil {
-		return readErr
-	}
-	if ref != 0 && !slices.Contains(outline.Refs(report.Shown), ref) {
-		if at := slices.IndexFunc(p.seen.lines, func(l string) bool { return slices.Contains(outline.Refs(l), ref) }); at >= 0 {
-			report.Shown = strings.TrimSpace(strings.Join(p.seen.lines[max(at-1, 0):at+1], "\n") + "\n" + report.Shown)
-			p.saw(report.Shown)
-		}
-	}
-	if report.Shown == "" {
-		if report, readErr = p.part(p.seen, p.seen.lines, 1); readErr != nil {
-			return readErr
-		}
-	}
-	return fault.From(err).Showing(report.Shown)
 }

@@ -31,12 +31,13 @@ const (
 
 // traffic is the requests of one document that an action may have to wait for.
 type traffic struct {
-	watched  bool                 // the Network domain is on
-	open     map[string]time.Time // requests begun during this action, and how long to wait for each
-	short    map[string]bool      // those that were answered with a short body
-	repeats  map[string]int
-	count    int // how many requests have been worth waiting for
-	deciding int // requests that the guard has yet to decide
+	watched   bool                 // the Network domain has been asked for
+	confirmed bool                 // and Chrome has turned it on
+	open      map[string]time.Time // requests begun during this action, and how long to wait for each
+	short     map[string]bool      // those that were answered with a short body
+	repeats   map[string]int
+	count     int // how many requests have been worth waiting for
+	deciding  int // requests that the guard has yet to decide
 }
 
 // networkEvent is what traffic needs of the Network domain's events.
@@ -137,30 +138,31 @@ func (t *traffic) patience() time.Duration {
 }
 
 // watchTraffic turns on the Network domain before the first input to a document.
-func (p *Page) watchTraffic(ctx context.Context) error {
-	var sessions []cdp.Session
+// It returns what that input must wait for, or nil.
+func (p *Page) watchTraffic(ctx context.Context) (wait func(context.Context) error) {
+	var frames []cdp.Session
+	var before state
 	p.update(func() {
-		if !p.traffic.watched {
-			p.traffic.watched = true
-			sessions = slices.Collect(maps.Values(p.frames))
-			sessions = append(sessions, p.tab)
-		}
+		before, p.traffic.watched = p.state, true
+		frames = slices.Collect(maps.Values(p.frames))
 	})
-	var replies []cdp.Reply[proto.Empty]
-	for _, s := range sessions {
-		replies = append(replies, watchNetwork(ctx, s)...)
-	}
-	if len(replies) == 0 {
+	if before.traffic.confirmed {
 		return nil
 	}
 	// A frame that is stuck must not stop work on the page, so only the tab is waited for.
-	for _, reply := range replies[len(replies)-2:] {
-		if _, err := answer(ctx, p, frozenAfter, reply); err != nil {
-			p.update(func() { p.traffic.watched = false })
-			return err
-		}
+	for _, s := range frames {
+		watchNetwork(ctx, s)
 	}
-	return nil
+	replies := watchNetwork(ctx, p.tab)
+	return func(ctx context.Context) error {
+		for _, reply := range replies {
+			if _, err := answer(ctx, p, frozenAfter, reply); err != nil {
+				return err
+			}
+		}
+		p.update(func() { p.traffic.confirmed = p.loads == before.loads })
+		return nil
+	}
 }
 
 var networkBuffers = network.EnableParams{MaxTotalBufferSize: new(int64(20 << 20)), MaxPostDataSize: new(int64(64 << 10))}

@@ -1,6 +1,7 @@
 // Finds the point where the pointer will reach an element, and checks that it did.
+import { describe } from './facts.js';
 import { isDisabled } from './fields.js';
-import { element, idOf, knownRole } from './known.js';
+import { confirmMeaning, element, idOf, knownRole } from './known.js';
 import { forgetLabels, labelsOf, nameOf, roleOf } from './names.js';
 import { nextFrame, scripted } from './quiet.js';
 import { isClear, isDrawn } from './sight.js';
@@ -195,6 +196,19 @@ export async function aim(id, purpose) {
     if (last) return last;
     throw cover && facesOf(el).length ? new Refusal('covered', describeCover(el, cover)) : new Refusal('unseen');
   }
+}
+
+/**
+ * All that a click needs to know: where to press, and what the gate is told.
+ * @param {number} id
+ * @param {number | null} meaning what the element must still mean, if the agent named it
+ */
+export async function approach(id, meaning) {
+  if (meaning !== null) confirmMeaning(id, meaning);
+  const at = await aim(id, 'press');
+  // The page may have put another record there while it was waited for.
+  if (meaning !== null) confirmMeaning(id, meaning);
+  return { at, target: describe(id, 'click') };
 }
 
 /**

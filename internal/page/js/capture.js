@@ -51,6 +51,7 @@ export function capture(serial) {
     lines: lines.slice(head, lines.length - tail).join('\n'),
     gone: forgetGone(pieces.length),
     hosts: countHosts(),
+    modal: pieces !== walk.out,
     cutShort: walk.cutShort || over >= 0,
     title: document.title,
     url: address(),

@@ -3,34 +3,20 @@ package chat
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"tabrein/internal/gate/policy"
 )
 
-const (
-	mask = "••••"
-	// minSecret is the shortest secret that is also sought in other text. A
-	// shorter one would match years and prices.
-	minSecret = 6
-)
+// minSecret is the shortest secret that is also sought in other text. A
+// shorter one would match years and prices.
+const minSecret = 6
 
 // revealing are the tools whose results can hold cookies and tokens.
 var revealing = map[string]bool{"cookies": true, "storage": true, "evaluate": true, "network": true}
-
-var (
-	secretName = regexp.MustCompile(`(?i)pass(word|wort|code|phrase|ord)|contraseña|mot de passe|senha|secret|token|api.?key|card.?(number|no)|` +
-		`(security|verification|one.time|recovery|authentication|sms|digit).code|social security|\b(pin|otp|2fa|cvv|cvc|csc|ssn)\b`)
-	cardNumber  = regexp.MustCompile(`^\d(?:[ -]?\d){12,18}$`)
-	userInfo    = regexp.MustCompile(`(://[^\s/:@]*:)[^\s/@]+@`)
-	secretQuery = regexp.MustCompile(`(?i)([?&#][\w.-]*(?:token|secret|password|key|code|signature|sig|auth)=)[^\s&#)]+`)
-)
-
-func maskAddresses(text string) string {
-	return secretQuery.ReplaceAllString(userInfo.ReplaceAllString(text, "${1}"+mask+"@"), "${1}"+mask)
-}
 
 // maskArguments replaces what a call would put into a secret field, or into
 // one of which nothing is known.
@@ -47,7 +33,7 @@ func (n *narrator) maskArguments(tool string, args map[string]any) {
 				ref, _ := field["ref"].(string)
 				n.maskValue(field, "value", ref)
 			} else {
-				fields[i] = mask
+				fields[i] = policy.Masked
 			}
 		}
 	case "type":
@@ -76,9 +62,9 @@ func (n *narrator) maskValue(in map[string]any, key, ref string) {
 		text = fmt.Sprint(v)
 	}
 	e, known := n.elements[ref]
-	secret := e.withheld || secretName.MatchString(e.name) || cardNumber.MatchString(text)
+	secret := e.withheld || policy.Secret(e.name, text)
 	if secret || !known {
-		in[key] = mask
+		in[key] = policy.Masked
 	}
 	if secret && len(text) >= minSecret && !slices.Contains(n.secrets, text) {
 		n.secrets = append(n.secrets, text)
@@ -89,7 +75,7 @@ func (n *narrator) maskValue(in map[string]any, key, ref string) {
 func (n *narrator) scrubValue(v any) any {
 	switch v := v.(type) {
 	case string:
-		return n.scrub(maskAddresses(v))
+		return n.scrub(policy.MaskAddressesIn(v))
 	case []any:
 		for i := range v {
 			v[i] = n.scrubValue(v[i])
@@ -102,12 +88,7 @@ func (n *narrator) scrubValue(v any) any {
 	return v
 }
 
-func (n *narrator) scrub(text string) string {
-	for _, secret := range n.secrets {
-		text = strings.ReplaceAll(text, secret, mask)
-	}
-	return text
-}
+func (n *narrator) scrub(text string) string { return policy.MaskKnown(text, n.secrets) }
 
 // scrubAll masks secrets in what came before they were known to be secrets,
 // such as a password that the person gave in their message.

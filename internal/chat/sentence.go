@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"net/url"
 	"strings"
+
+	"tabrein/internal/gate/policy"
 )
 
 // verb is a verb as in "Could not click", "Clicking" and "Clicked".
@@ -56,9 +58,9 @@ func (n *narrator) describe(tool string, a arguments) (verb, string) {
 		}
 		return verb{"fill", "Filling", "Filled"}, what
 	case "type":
-		return verb{"type", "Typing", "Typed"}, cmp.Or(when(a.Text != mask, quote(a.Text)), "text") + at("into")
+		return verb{"type", "Typing", "Typed"}, cmp.Or(when(a.Text != policy.Masked, quote(a.Text)), "text") + at("into")
 	case "press":
-		return verb{"press", "Pressing", "Pressed"}, cmp.Or(when(a.Keys != mask, line(a.Keys)), "a key") + at("in")
+		return verb{"press", "Pressing", "Pressed"}, cmp.Or(when(a.Keys != policy.Masked, line(a.Keys)), "a key") + at("in")
 	case "hover":
 		return verb{"point", "Pointing", "Pointed"}, "at " + n.name(a.Ref)
 	case "scroll":

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"tabrein/internal/fault"
+	"tabrein/internal/gate/policy"
 )
 
 const (
@@ -121,5 +122,5 @@ func (n *narrator) end(s step, result string, failed bool, e *Entry) {
 	} else if revealing[s.tool] {
 		result = "The result may hold secrets, and is not kept."
 	}
-	e.Details = strings.TrimSpace(e.Details + "\n\n" + clip(n.scrub(maskAddresses(fenceLine.ReplaceAllString(result, ""))), maxDetails))
+	e.Details = strings.TrimSpace(e.Details + "\n\n" + clip(n.scrub(policy.MaskAddressesIn(fenceLine.ReplaceAllString(result, ""))), maxDetails))
 }

@@ -123,7 +123,7 @@ func TestSecretsAreNotStored(t *testing.T) {
 			t.Errorf("%s is stored: %s", secret, data)
 		}
 	}
-	for _, plain := range []string{"ada@shop.test", "page=2", "Sign up with ••••."} {
+	for _, plain := range []string{"ada@shop.test", "page=2", "Sign up with ••••••."} {
 		if !strings.Contains(string(data), plain) {
 			t.Errorf("%s is not stored: %s", plain, data)
 		}

@@ -4,8 +4,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -37,7 +35,7 @@ func network() *Tool {
 				return page.Report{Notes: []string{"recording from now on: reload or act, then ask again"}}, err
 			}
 			all = slices.DeleteFunc(all, func(x page.Exchange) bool {
-				return !strings.Contains(strings.ToLower(maskedAddress(x.URL)), strings.ToLower(a.Find))
+				return !strings.Contains(strings.ToLower(policy.MaskAddress(x.URL)), strings.ToLower(a.Find))
 			})
 			var lines []string
 			switch {
@@ -73,7 +71,7 @@ func summary(x page.Exchange) string {
 	} else if x.Took == 0 {
 		outcome = "under way"
 	}
-	return outline.OneLine(fmt.Sprintf("%d %s %s %s: %s", x.Number, x.Method, outline.Clip(maskedAddress(x.URL), 300), x.Type, outcome), 500)
+	return outline.OneLine(fmt.Sprintf("%d %s %s %s: %s", x.Number, x.Method, outline.Clip(policy.MaskAddress(x.URL), 300), x.Type, outcome), 500)
 }
 
 func detail(ctx context.Context, s *session.Session, p *page.Page, x page.Exchange, withBodies bool) ([]string, error) {
@@ -97,8 +95,6 @@ func detail(ctx context.Context, s *session.Session, p *page.Page, x page.Exchan
 	return append(lines, "request body:", outline.Defang(x.RequestBody), "response body:", outline.Defang(string(body))), err
 }
 
-var credentialName = regexp.MustCompile(`(?i)cookie|auth|token|secret|passw|pwd|session|sid$|key|signature|sig$|csrf|xsrf|jwt|credential|^code$|^state$|otp`)
-
 type header struct {
 	Name  string `json:"name"`
 	Value string `json:"value"`
@@ -107,23 +103,7 @@ type header struct {
 func maskedHeaders(headers map[string]string) []header {
 	masked := []header{}
 	for _, name := range slices.Sorted(maps.Keys(headers)) {
-		value := maskedAddress(headers[name]) // Location and Referer hold addresses
-		if credentialName.MatchString(name) {
-			value = policy.Masked
-		}
-		masked = append(masked, header{name, value})
+		masked = append(masked, header{name, policy.MaskHeader(name, headers[name])})
 	}
 	return masked
-}
-
-var parameter = regexp.MustCompile(`([?&#;])([^=&#?]+)=([^&#]*)`)
-
-func maskedAddress(address string) string {
-	return parameter.ReplaceAllStringFunc(address, func(match string) string {
-		parts := parameter.FindStringSubmatch(match)
-		if name, _ := url.QueryUnescape(parts[2]); credentialName.MatchString(name) {
-			return parts[1] + parts[2] + "=" + policy.Masked
-		}
-		return match
-	})
 }

@@ -62,7 +62,7 @@ func (e *Effect) search(signs int) bool {
 	keyed, plain := false, true
 	for _, p := range e.Params {
 		key := words(p.Key)
-		if secretKey(p.Key) == password || statement.MatchString(p.Value) || (changing(key) && !searchKeys.any(key) && !slices.Equal(key, []string{"submit"})) {
+		if namesPassword(p.Key) || statement.MatchString(p.Value) || (changing(key) && !searchKeys.any(key) && !slices.Equal(key, []string{"submit"})) {
 			return false
 		}
 		sought := searchKeys.any(key) || (signs > 0 && typedKeys.any(key) && searchWords.any(e.named()))

@@ -172,23 +172,6 @@ func TestUploadIsNoSearch(t *testing.T) {
 	}
 }
 
-func TestMask(t *testing.T) {
-	for _, row := range [][3]string{
-		{"user[password]", "x", Masked},
-		{"csrfToken", "x", Masked},
-		{"p", "hunter22", Masked},
-		{"blob", "a=hunter22;", "a=" + Masked + ";"},
-		{"blob", "aHVudGVyMjI=", Masked},
-		{"note", "card 4242 4242 4242 4242.", "card " + Masked + "."},
-		{"order", "4242424242424241", "4242424242424241"},
-		{"passenger", "Ada", "Ada"},
-	} {
-		if got := Mask(row[0], row[1], []string{"hunter22"}); got != row[2] {
-			t.Errorf("Mask(%q, %q) = %q", row[0], row[1], got)
-		}
-	}
-}
-
 func FuzzInspect(f *testing.F) {
 	f.Add("/a?b=%", `{"query":"{a}"}`, "application/json")
 	f.Add("", strings.Repeat("[", 5000), "multipart/form-data; boundary=b")

@@ -1,0 +1,90 @@
+package policy
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestMask(t *testing.T) {
+	for _, row := range [][3]string{
+		{"user[password]", "x", Masked},
+		{"csrfToken", "x", Masked},
+		{"p", "hunter22", Masked},
+		{"blob", "a=hunter22;", "a=" + Masked + ";"},
+		{"blob", "aHVudGVyMjI=", Masked},
+		{"note", "card 4242 4242 4242 4242.", "card " + Masked + "."},
+		{"order", "4242424242424241", "4242424242424241"},
+		{"Mot de passe", "x", Masked},
+		{"Verification code", "x", Masked},
+		{"csrfmiddlewaretoken", "x", Masked},
+		{"passenger", "Ada", "Ada"},
+		// The person has to see these to judge a prompt.
+		{"author", "Ada", "Ada"},
+		{"state", "Ohio", "Ohio"},
+		{"Postal code", "0150", "0150"},
+		{"", "https://a.test/?key=private", "https://a.test/?key=private"},
+	} {
+		if got := Mask(row[0], row[1], []string{"hunter22"}); got != row[2] {
+			t.Errorf("Mask(%q, %q) = %q", row[0], row[1], got)
+		}
+	}
+}
+
+func TestSecret(t *testing.T) {
+	for _, label := range []string{
+		"Password", "Passord", "Kennwort", "Contraseña", "Senha", "API key", "Card no.", "One-time code",
+		"6-digit code", "Social Security number", "PIN", "OTP", "2FA", "CVV", "cvc", "CSC", "SSN",
+	} {
+		if !Secret(label, "x") {
+			t.Errorf("%q does not name a secret", label)
+		}
+	}
+	for value, want := range map[string]bool{"4242 4242 4242 4241": true, "+47 22 33 44 55": false, "order 4242424242424241": false, "": false} {
+		if Secret("Shipping", value) != want {
+			t.Errorf("Secret(%q) is not %v", value, want)
+		}
+	}
+}
+
+// In these rows a * stands for [Masked].
+func TestMaskAddresses(t *testing.T) {
+	check := func(mask func(string) string, rows ...[2]string) {
+		t.Helper()
+		for _, row := range rows {
+			if got := strings.ReplaceAll(mask(row[0]), Masked, "*"); got != row[1] {
+				t.Errorf("%q became %q, not %q", row[0], got, row[1])
+			}
+		}
+	}
+	for _, mask := range []func(string) string{MaskAddress, MaskAddressesIn} {
+		check(mask,
+			[2]string{"https://me:x@a.test/?page=2", "https://me:*@a.test/?page=2"},
+			[2]string{"/in?code=x&state=x&next=home#id_token=x", "/in?code=*&state=*&next=home#id_token=*"},
+			[2]string{"/?reset_code=x&X-Amz-Signature=x&sig=x&pin=x", "/?reset_code=*&X-Amz-Signature=*&sig=*&pin=*"},
+			[2]string{"/cart;jsessionid=x", "/cart;jsessionid=*"},
+			[2]string{"/?%74oken=x", "/?%74oken=*"},
+			[2]string{"/?next=/in?token=x&q=shoes", "/?next=/in?token=*&q=shoes"},
+		)
+	}
+	check(MaskAddress, [2]string{"/?token=x) y&a=b", "/?token=*&a=b"})
+	check(MaskAddressesIn,
+		[2]string{"[in](/?token=x) or /?key=x\nnext", "[in](/?token=*) or /?key=*\nnext"},
+		[2]string{"# Keys\ntextbox \"Key\" e2 = \"C\"", "# Keys\ntextbox \"Key\" e2 = \"C\""},
+	)
+}
+
+func TestMaskHeader(t *testing.T) {
+	for _, row := range [][3]string{
+		{"Authorization", "Bearer x", Masked},
+		{"Set-Cookie", "a=x", Masked},
+		{"X-Api-Key", "x", Masked},
+		{"X-Client-Secret", "x", Masked},
+		{"Referer", "/?jwt=x", "/?jwt=" + Masked},
+		{"Link", "</a>; token=x", "</a>; token=" + Masked},
+		{"Content-Type", "text/html; charset=utf-8", "text/html; charset=utf-8"},
+	} {
+		if got := MaskHeader(row[0], row[1]); got != row[2] {
+			t.Errorf("MaskHeader(%q, %q) = %q", row[0], row[1], got)
+		}
+	}
+}

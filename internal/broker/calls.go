@@ -42,8 +42,7 @@ func displayName(name string) string {
 	if len(words) == 0 {
 		return "An MCP client"
 	}
-	runes := []rune(strings.Join(words, " "))
-	return string(runes[:min(len(runes), maxNameLength)])
+	return fmt.Sprintf("%.*s", maxNameLength, strings.Join(words, " "))
 }
 
 // call is the one way from any entrance to a tool.

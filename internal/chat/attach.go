@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"tabrein/internal/clip"
 	"tabrein/internal/fault"
 	"tabrein/internal/home"
 )
@@ -54,7 +55,7 @@ func (s *Store) Attach(id, name string, r io.Reader) error {
 			return err
 		}
 		c.Attachments = append(c.Attachments, Attachment{Name: name, Size: len(data)})
-		c.Title = cmp.Or(c.Title, clip(name, maxTitle))
+		c.Title = cmp.Or(c.Title, clip.Text(name, maxTitle))
 		err := s.save(c)
 		if err != nil {
 			c.Attachments = c.Attachments[:len(c.Attachments)-1]

@@ -93,14 +93,3 @@ func (c *Conversation) finish(err error) {
 		c.add(Entry{Kind: Error, Code: f.Code, Text: f.Cause + ".", Fix: f.Next, Details: f.Shown})
 	}
 }
-
-// clip shortens text to at most limit characters.
-func clip(text string, limit int) string {
-	count := 0
-	for i := range text {
-		if count++; count == limit && len([]rune(text[i:min(i+8, len(text))])) > 1 {
-			return text[:i] + "…"
-		}
-	}
-	return text
-}

@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"strings"
 
+	"tabrein/internal/clip"
 	"tabrein/internal/gate/policy"
 )
 
@@ -163,6 +164,6 @@ func when(condition bool, text string) string {
 }
 
 // line makes text short enough for a sentence, and one line.
-func line(text string) string { return clip(strings.Join(strings.Fields(text), " "), maxName) }
+func line(text string) string { return clip.Text(strings.Join(strings.Fields(text), " "), maxName) }
 
 func quote(text string) string { return `"` + line(text) + `"` }

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 
+	"tabrein/internal/clip"
 	"tabrein/internal/fault"
 	"tabrein/internal/gate/policy"
 )
@@ -87,7 +88,7 @@ func (n *narrator) begin(tool string, raw json.RawMessage) step {
 	var a arguments
 	_ = json.Unmarshal([]byte(masked.String()), &a)
 
-	s := step{tool: tool, args: clip(strings.TrimSpace(tool+" "+masked.String()), maxDetails)}
+	s := step{tool: tool, args: clip.Text(strings.TrimSpace(tool+" "+masked.String()), maxDetails)}
 	s.verb, s.rest = n.describe(tool, a)
 	n.focus = ""
 	// A click on anything but a field may send the focus anywhere.
@@ -122,5 +123,5 @@ func (n *narrator) end(s step, result string, failed bool, e *Entry) {
 	} else if revealing[s.tool] {
 		result = "The result may hold secrets, and is not kept."
 	}
-	e.Details = strings.TrimSpace(e.Details + "\n\n" + clip(n.scrub(policy.MaskAddressesIn(fenceLine.ReplaceAllString(result, ""))), maxDetails))
+	e.Details = strings.TrimSpace(e.Details + "\n\n" + clip.Text(n.scrub(policy.MaskAddressesIn(fenceLine.ReplaceAllString(result, ""))), maxDetails))
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"tabrein/internal/agent"
+	"tabrein/internal/clip"
 	"tabrein/internal/fault"
 )
 
@@ -98,7 +99,9 @@ func (s *Store) mayRun(c *chat) error {
 	return nil
 }
 
-func title(message string) string { return clip(strings.Join(strings.Fields(message), " "), maxTitle) }
+func title(message string) string {
+	return clip.Text(strings.Join(strings.Fields(message), " "), maxTitle)
+}
 
 // prompt gives only the number of new files. Their names are private and may
 // be hostile, so the model gets them through the gate and inside a fence.
@@ -207,7 +210,7 @@ func (t *turn) record(e agent.Event) {
 			}
 			s.index = len(c.Entries)
 			t.steps[e.ID] = s
-			c.add(Entry{Kind: Step, Tool: clip(e.Tool, maxName), State: Running, Text: s.doing(), Details: s.args})
+			c.add(Entry{Kind: Step, Tool: clip.Text(e.Tool, maxName), State: Running, Text: s.doing(), Details: s.args})
 		case agent.Returned:
 			if s, ok := t.steps[e.ID]; ok {
 				c.narrator.end(s, e.Text, e.Failed, &c.Entries[s.index])

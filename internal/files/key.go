@@ -23,10 +23,10 @@ func (s *Set) enter(p place, name string, from Source) string {
 	if len(ext) > maxKey/4 {
 		ext = ""
 	}
-	stem := clip(strings.TrimSuffix(name, ext), maxKey-len(ext))
+	stem := fmt.Sprintf("%.*s", maxKey-len(ext), strings.TrimSuffix(name, ext))
 	key := stem + ext
 	if s.taken(key) && from == Config {
-		key = fmt.Sprintf("%s (%s)%s", stem, clip(plain(filepath.Base(filepath.Dir(p.path()))), maxKey/4), ext)
+		key = fmt.Sprintf("%s (%.*s)%s", stem, maxKey/4, plain(filepath.Base(filepath.Dir(p.path()))), ext)
 	}
 	for n := 2; s.taken(key); n++ {
 		key = fmt.Sprintf("%s (%d)%s", stem, n, ext)
@@ -60,11 +60,4 @@ func plain(name string) string {
 		return "file"
 	}
 	return name
-}
-
-func clip(text string, n int) string {
-	if runes := []rune(text); len(runes) > n {
-		return string(runes[:n])
-	}
-	return text
 }

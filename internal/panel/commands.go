@@ -11,6 +11,7 @@ import (
 
 	"tabrein/internal/browser"
 	"tabrein/internal/chat"
+	"tabrein/internal/clip"
 	"tabrein/internal/fault"
 	"tabrein/internal/gate"
 	"tabrein/internal/session"
@@ -127,7 +128,7 @@ func explain(err error) string {
 		cause = string(unicode.ToUpper(first)) + cause[size:]
 	}
 	if f.Shown != "" {
-		cause += " (" + clip(f.Shown) + ")"
+		cause += " (" + clip.Text(f.Shown, maxForeignText) + ")"
 	}
 	return cause + ". " + f.Next
 }

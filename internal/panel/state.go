@@ -9,13 +9,14 @@ import (
 	"tabrein/internal/agent"
 	"tabrein/internal/browser"
 	"tabrein/internal/chat"
+	"tabrein/internal/clip"
 	"tabrein/internal/gate"
 	"tabrein/internal/version"
 )
 
 const (
 	maxListedChats = 500
-	maxForeignText = 300 // characters
+	maxForeignText = 300 // characters that a page or a file chose
 )
 
 // state is State in extension/panel/protocol.js.
@@ -97,19 +98,11 @@ func (p *Panel) sessions() []sessionView {
 	for _, s := range p.Sessions.List() {
 		view := sessionView{s.ID, s.Name, s.Busy, []tabView{}}
 		for _, t := range s.Tabs {
-			view.Tabs = append(view.Tabs, tabView{t.ID, clip(t.Title), t.Site, t.Handed})
+			view.Tabs = append(view.Tabs, tabView{t.ID, clip.Text(t.Title, maxForeignText), t.Site, t.Handed})
 		}
 		views = append(views, view)
 	}
 	return views
-}
-
-// clip bounds text that a page or a file chose.
-func clip(text string) string {
-	if runes := []rune(text); len(runes) > maxForeignText {
-		return string(runes[:maxForeignText]) + "…"
-	}
-	return text
 }
 
 // push sends the state to each open panel that does not have it, and then

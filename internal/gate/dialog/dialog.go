@@ -6,6 +6,8 @@ import (
 	"context"
 	"errors"
 	"strings"
+
+	"tabrein/internal/clip"
 )
 
 const (
@@ -38,9 +40,7 @@ func shorten(text string) string {
 		lines = append(lines[:maxLines], "… and more that does not fit here")
 	}
 	for i, line := range lines {
-		if runes := []rune(line); len(runes) > maxLineText {
-			lines[i] = string(runes[:maxLineText]) + "…"
-		}
+		lines[i] = clip.Text(line, maxLineText)
 	}
 	return strings.Join(lines, "\n")
 }

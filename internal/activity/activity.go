@@ -53,7 +53,7 @@ type Entry struct {
 	Outcome string    `json:"outcome,omitempty"` // "ok", an error's code, or the answer
 }
 
-// Log appends entries. A nil Log drops them.
+// Log appends entries.
 type Log struct {
 	dir home.Dir
 
@@ -82,9 +82,6 @@ func Open(dir home.Dir) (*Log, error) {
 // Add records an entry. It does not wait for the disk, and a full disk does
 // not stop the work: the entry is then only in memory.
 func (l *Log) Add(e Entry) {
-	if l == nil {
-		return
-	}
 	e.Version, e.Time = version, time.Now()
 	for _, field := range []*string{&e.Session, &e.Who, &e.Site, &e.Text, &e.Outcome} {
 		if len(*field) > maxText {
@@ -103,9 +100,6 @@ func (l *Log) Add(e Entry) {
 
 // Recent returns the last n entries, oldest first.
 func (l *Log) Recent(n int) []Entry {
-	if l == nil {
-		return []Entry{}
-	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return append([]Entry{}, l.recent[max(0, len(l.recent)-max(n, 0)):]...)

@@ -87,14 +87,9 @@ func (s *Set) AddNamed(path, name string, from Source) (key string, err error) {
 	return s.enter(p, name, from), nil
 }
 
-// List returns the files that are there now, the configured ones last.
-func (s *Set) List() []File {
-	list, _ := s.Listing()
-	return list
-}
-
-// Listing is [Set.List], and also reports whether a limit left files out.
-func (s *Set) Listing() (list []File, cut bool) {
+// List returns the files that are there now, the configured ones last, and
+// whether a limit left some out.
+func (s *Set) List() (list []File, cut bool) {
 	found, cut := s.scan()
 	s.mu.Lock()
 	defer s.mu.Unlock()

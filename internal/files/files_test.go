@@ -32,7 +32,8 @@ func must(t *testing.T, err error) {
 func wantKeys(t *testing.T, s *Set, want ...string) {
 	t.Helper()
 	var got []string
-	for _, f := range s.List() {
+	list, _ := s.List()
+	for _, f := range list {
 		got = append(got, f.Key)
 	}
 	if !slices.Equal(got, want) {
@@ -128,7 +129,7 @@ func TestHomesAreOutOfReach(t *testing.T) {
 func TestLimits(t *testing.T) {
 	dir := tree(t, t.TempDir(), "big", strings.Repeat("d/", maxDepth+1)+"deep")
 	s := New([]string{dir})
-	if list, cut := s.Listing(); len(list) != 1 || !cut {
+	if list, cut := s.List(); len(list) != 1 || !cut {
 		t.Errorf("listed %v, cut %v", list, cut)
 	}
 	must(t, os.Truncate(filepath.Join(dir, "big"), MaxSize+1))
@@ -138,7 +139,7 @@ func TestLimits(t *testing.T) {
 	for i := range MaxFiles + 1 {
 		tree(t, dir, fmt.Sprint(i))
 	}
-	if list, cut := New([]string{dir}).Listing(); len(list) != MaxFiles || !cut {
+	if list, cut := New([]string{dir}).List(); len(list) != MaxFiles || !cut {
 		t.Errorf("listed %d, cut %v", len(list), cut)
 	}
 }

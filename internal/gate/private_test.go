@@ -25,7 +25,7 @@ func TestPrivateSources(t *testing.T) {
 	}{
 		"a signed-in site": {true, func(w *world) { w.ok(w.open(inbox)) }},
 		"a file":           {true, func(w *world) { w.s.ReadFile("cv.pdf", true) }},
-		"the other tabs":   {true, func(w *world) { w.s.ReadTabs(w.Context()) }},
+		"the other tabs":   {true, func(w *world) { w.s.ReadTabs() }},
 		"a handed tab": {true, func(w *world) {
 			w.ok(w.s.Tab("t2", Handed, nil).See(w.Context(), page.Sight{URL: shop}))
 		}},

@@ -1,7 +1,6 @@
 package gate
 
 import (
-	"context"
 	"encoding/json"
 	"errors"
 	"log/slog"
@@ -149,7 +148,7 @@ func (s *Session) ReadFile(key string, attached bool) {
 }
 
 // ReadTabs notes that the session has seen the titles of other tabs.
-func (s *Session) ReadTabs(context.Context) {
+func (s *Session) ReadTabs() {
 	s.gate.mu.Lock()
 	defer s.gate.mu.Unlock()
 	s.learn(policy.Source{Name: "the list of your tabs"})

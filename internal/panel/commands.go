@@ -232,11 +232,11 @@ func (p *Panel) refusing(except string, match func(session.TabInfo) bool) bool {
 }
 
 // takeTab answers "warn", and keeps the tab, if letting go would let a denied request through.
-func (p *Panel) takeTab(ctx context.Context, r request) (any, error) {
+func (p *Panel) takeTab(_ context.Context, r request) (any, error) {
 	if !r.Warned && p.refusing("", func(t session.TabInfo) bool { return t.ID == r.ID }) {
 		return "warn", nil
 	}
-	return nil, p.Sessions.TakeBack(ctx, r.ID)
+	return nil, p.Sessions.TakeBack(r.ID)
 }
 
 func (p *Panel) endSession(_ context.Context, r request) (any, error) {

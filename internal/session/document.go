@@ -29,7 +29,7 @@ func (s *Session) Extract(ctx context.Context, name string, data []byte) (extrac
 	last.mu.Unlock()
 	if !known {
 		var err error
-		if result, err = extract.Document(ctx, name, data, s.CacheDir()); err != nil {
+		if result, err = extract.Document(ctx, name, data, s.registry.Dir.Path("cache")); err != nil {
 			return result, err
 		}
 	}

@@ -230,7 +230,7 @@ func (r *Registry) HandOver(ctx context.Context, s *Session, link browser.Link, 
 }
 
 // TakeBack makes a tab the person's again, at once.
-func (r *Registry) TakeBack(_ context.Context, id string) error {
+func (r *Registry) TakeBack(id string) error {
 	r.mu.Lock()
 	t := r.tabs[id]
 	if t == nil || t.owner == nil {

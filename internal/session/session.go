@@ -49,9 +49,6 @@ type Session struct {
 // Browsers returns the browsers that the session can reach.
 func (s *Session) Browsers() *browser.Set { return s.registry.Browsers }
 
-// CacheDir is where work that is dear to redo may be kept.
-func (s *Session) CacheDir() string { return s.registry.Dir.Path("cache") }
-
 // Begin starts a call. The function that it returns ends it, and gives what
 // has happened since the last result.
 func (s *Session) Begin() (end func() []gate.Note) {

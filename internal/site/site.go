@@ -71,12 +71,7 @@ func ParseEntry(text string) (Entry, error) {
 	return Entry{canonical(u.Hostname()), u.Port()}, nil
 }
 
-// Covers reports whether the address is on this entry's host or below it.
-func (e Entry) Covers(address string) bool {
-	return e.CoversHost(Host(address))
-}
-
-// CoversHost is Covers for the results of [Host].
-func (e Entry) CoversHost(host, port string) bool {
+// Covers reports whether the results of [Host] are on this entry's host or below it.
+func (e Entry) Covers(host, port string) bool {
 	return host != "" && (e.port == "" || e.port == port) && (host == e.host || strings.HasSuffix(host, "."+e.host))
 }

@@ -35,7 +35,7 @@ func TestEntry(t *testing.T) {
 		{"localhost:3000", "http://localhost:3001/", false},
 	} {
 		e, err := ParseEntry(c.entry)
-		if err != nil || e.Covers(c.address) != c.want {
+		if err != nil || e.Covers(Host(c.address)) != c.want {
 			t.Errorf("%q covers %q: got %v, %v", c.entry, c.address, !c.want, err)
 		}
 	}

@@ -57,7 +57,7 @@ func openFile(s *session.Session, key string) (files.File, []byte, error) {
 }
 
 func listFiles(s *session.Session, part int) (result, error) {
-	list, cut := s.Files.Listing()
+	list, cut := s.Files.List()
 	if len(list) == 0 {
 		return said("There are no files. The person can attach some in the panel, or list them under files in config.toml.", ""), nil
 	}

@@ -37,7 +37,7 @@ func tabs() *Tool {
 			}
 			return inTab(ctx, s, id, show)
 		case "all":
-			s.Gate.ReadTabs(ctx)
+			s.Gate.ReadTabs()
 		}
 		lines, err := s.Tabs(ctx, a.Action == "all")
 		if len(lines) == 0 && len(s.Browsers().Connected()) == 0 {

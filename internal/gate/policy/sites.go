@@ -53,7 +53,7 @@ func NewSites(lists home.Sites, port int) (*Sites, error) {
 func (s *Sites) Of(address string) Standing {
 	host, port := site.Host(address)
 	in := func(list []site.Entry) bool {
-		return slices.ContainsFunc(list, func(e site.Entry) bool { return e.CoversHost(host, port) })
+		return slices.ContainsFunc(list, func(e site.Entry) bool { return e.Covers(host, port) })
 	}
 	switch {
 	case host == "":

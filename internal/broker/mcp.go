@@ -13,6 +13,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"tabrein/internal/broker/client"
+	"tabrein/internal/session"
 	"tabrein/internal/tools"
 )
 
@@ -47,11 +48,11 @@ func (b *broker) mcpHandler() http.Handler {
 				go func() {
 					_ = req.Session.Wait()
 					watched.Delete(key)
-					b.endSession(who.scope("http", key))
+					b.endSession(who.scope(session.HTTP, key))
 				}()
 			}
 		}
-		return b.call(ctx, who.scope("http", key), name, tool, req.Params.Arguments, progress)
+		return b.call(ctx, who.scope(session.HTTP, key), name, tool, req.Params.Arguments, progress)
 	})
 	get := func(*http.Request) *mcp.Server { return server }
 	sessionless := mcp.NewStreamableHTTPHandler(get, &mcp.StreamableHTTPOptions{
@@ -71,7 +72,7 @@ func (b *broker) mcpHandler() http.Handler {
 				http.StatusTooManyRequests)
 			return
 		case r.Method == http.MethodDelete && who.session == "":
-			b.calls.cancel(who.scope("http", id)) // or the SDK would let them run on
+			b.calls.cancel(who.scope(session.HTTP, id)) // or the SDK would let them run on
 		}
 		sessionful.ServeHTTP(w, r)
 	})
@@ -90,7 +91,7 @@ func (b *broker) requireToken(next http.HandlerFunc) http.Handler {
 			return
 		}
 		auth.RequireBearerToken(func(context.Context, string, *http.Request) (*auth.TokenInfo, error) {
-			return &auth.TokenInfo{UserID: who.scope("http", ""), Extra: map[string]any{"caller": who}}, nil
+			return &auth.TokenInfo{UserID: who.scope(session.HTTP, ""), Extra: map[string]any{"caller": who}}, nil
 		}, &auth.RequireBearerTokenOptions{AllowMissingExpiration: true})(next).ServeHTTP(w, r)
 	})
 }

@@ -63,9 +63,9 @@ func (r *request) decode(params any) error {
 
 func (r *request) sessionID(s client.Session) (string, error) {
 	if s.Shell {
-		return r.caller.scope("shell", s.Key), checkKey(s.Key)
+		return r.caller.scope(session.Shell, s.Key), checkKey(s.Key)
 	}
-	return r.caller.scope("stdio", s.Key), checkKey(s.Key)
+	return r.caller.scope(session.Stdio, s.Key), checkKey(s.Key)
 }
 
 func (b *broker) opCall(ctx context.Context, r *request) (any, error) {

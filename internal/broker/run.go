@@ -9,6 +9,7 @@ import (
 	"tabrein/internal/chat"
 	"tabrein/internal/fault"
 	"tabrein/internal/gate"
+	"tabrein/internal/session"
 )
 
 // The operations of `tabrein run`.
@@ -51,7 +52,7 @@ func (b *broker) opRun(ctx context.Context, r *request) (any, error) {
 	}
 	if run.Asks {
 		// A question can outlive the turn that asked it, but not the terminal.
-		defer b.gate.Terminal(chat.SessionID(id), func(prompt context.Context, p gate.Prompt) (gate.Reply, error) {
+		defer b.gate.Terminal(session.Chat.ID(id), func(prompt context.Context, p gate.Prompt) (gate.Reply, error) {
 			prompt, cancel := context.WithCancel(prompt)
 			defer cancel()
 			defer context.AfterFunc(ctx, cancel)()

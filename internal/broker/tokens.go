@@ -4,6 +4,7 @@ import (
 	"sync"
 
 	"tabrein/internal/home"
+	"tabrein/internal/session"
 )
 
 // A caller is whoever holds one token.
@@ -15,14 +16,14 @@ type caller struct {
 }
 
 // scope keeps the sessions of different tokens apart, whatever keys they pick.
-func (c caller) scope(kind, key string) string {
+func (c caller) scope(kind session.Kind, key string) string {
 	switch {
 	case c.session != "":
 		return c.session
 	case c.owner:
-		return kind + ":" + key
+		return kind.ID(key)
 	}
-	return kind + ":" + key + "@" + c.client
+	return kind.ID(key + "@" + c.client)
 }
 
 // tokens knows who may call. It reads the home each time, so that a token
@@ -62,12 +63,12 @@ func (t *tokens) holder(token string) (caller, bool) {
 }
 
 // lend makes a token that exists only in memory, and only for /mcp.
-func (t *tokens) lend(session, name string) (token string, revoke func()) {
+func (t *tokens) lend(sessionID, name string) (token string, revoke func()) {
 	token = home.NewToken()
 	digest := home.Digest(token)
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.runs[digest] = caller{session: session, name: name}
+	t.runs[digest] = caller{session: sessionID, name: name}
 	return token, func() {
 		t.mu.Lock()
 		defer t.mu.Unlock()

@@ -20,6 +20,7 @@ import (
 	"tabrein/internal/agent"
 	"tabrein/internal/fault"
 	"tabrein/internal/home"
+	"tabrein/internal/session"
 )
 
 const (
@@ -67,9 +68,6 @@ type chat struct {
 
 // errCut ends a turn that the broker did not outlive.
 var errCut = fault.New(fault.Interrupted, "This turn was cut short because tabrein stopped", "Look at the page to see how far it got, then reply to carry on.")
-
-// SessionID returns the id of the session in which a conversation's agent works.
-func SessionID(id string) string { return "chat:" + id }
 
 // Open loads the stored conversations. One that is damaged, or from a newer
 // tabrein, is left on disk as it is and not listed.
@@ -259,7 +257,7 @@ func (s *Store) Delete(id string) error {
 	if done != nil {
 		<-done
 	}
-	s.Host.End(SessionID(id))
+	s.Host.End(session.Chat.ID(id))
 	if err := os.RemoveAll(s.path(id)); err != nil {
 		return storageFailed("the conversation's files could not be removed", err)
 	}

@@ -11,6 +11,7 @@ import (
 	"tabrein/internal/agent"
 	"tabrein/internal/clip"
 	"tabrein/internal/fault"
+	"tabrein/internal/session"
 )
 
 const (
@@ -152,9 +153,9 @@ func (t *turn) run(ctx context.Context, run Runner, job agent.Job, before Conver
 	if err != nil {
 		return err
 	}
-	host, session := t.store.Host, SessionID(t.id)
+	host, sessionID := t.store.Host, session.Chat.ID(t.id)
 	var revoke func()
-	if job.URL, job.Token, revoke, err = host.Admit(session, d.Label); err != nil {
+	if job.URL, job.Token, revoke, err = host.Admit(sessionID, d.Label); err != nil {
 		return err
 	}
 	revoke = sync.OnceFunc(revoke)
@@ -162,7 +163,7 @@ func (t *turn) run(ctx context.Context, run Runner, job agent.Job, before Conver
 	// A CLI takes a moment to leave, in which a stopped agent must not act.
 	defer context.AfterFunc(ctx, revoke)()
 	for _, a := range before.Attachments {
-		if _, err := host.Attach(session, t.store.attachmentPath(t.id, a.Name)); err != nil {
+		if _, err := host.Attach(sessionID, t.store.attachmentPath(t.id, a.Name)); err != nil {
 			return err
 		}
 	}

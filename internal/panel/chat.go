@@ -10,6 +10,7 @@ import (
 	"tabrein/internal/agent"
 	"tabrein/internal/chat"
 	"tabrein/internal/fault"
+	"tabrein/internal/session"
 )
 
 const (
@@ -69,7 +70,7 @@ func (p *Panel) send(ctx context.Context, r request) (any, error) {
 	case c.Running: // Send will refuse, and no tab should move for that.
 		return nil, p.Chats.Send(r.ID, r.Text, "")
 	}
-	p.Gate.Reconsider(chat.SessionID(r.ID))
+	p.Gate.Reconsider(session.Chat.ID(r.ID))
 	if len(r.Tabs) == 0 {
 		return nil, p.Chats.Send(r.ID, r.Text, "")
 	}
@@ -77,7 +78,7 @@ func (p *Panel) send(ctx context.Context, r request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	s, err := p.Sessions.Get(chat.SessionID(r.ID), d.Label)
+	s, err := p.Sessions.Get(session.Chat.ID(r.ID), d.Label)
 	if err != nil {
 		return nil, err
 	}

@@ -10,7 +10,6 @@ import (
 	"unicode/utf8"
 
 	"tabrein/internal/browser"
-	"tabrein/internal/chat"
 	"tabrein/internal/clip"
 	"tabrein/internal/fault"
 	"tabrein/internal/gate"
@@ -240,7 +239,7 @@ func (p *Panel) takeTab(_ context.Context, r request) (any, error) {
 }
 
 func (p *Panel) endSession(_ context.Context, r request) (any, error) {
-	if id, isChat := strings.CutPrefix(r.ID, chat.SessionID("")); isChat {
+	if kind, id := session.KindOf(r.ID); kind == session.Chat {
 		p.Chats.Stop(id)
 	}
 	p.End(r.ID)

@@ -3,7 +3,6 @@ package session
 import (
 	"os"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"tabrein/internal/files"
@@ -12,9 +11,6 @@ import (
 
 // exportsKept is how many of the newest exported files stay in the home.
 const exportsKept = 50
-
-// IsShell reports whether the session's calls are shell commands.
-func (s *Session) IsShell() bool { return strings.HasPrefix(s.ID, "shell:") }
 
 // Export stores a file that a tool made, and gives the session a key to it.
 func (s *Session) Export(name string, data []byte) (key, path string, err error) {

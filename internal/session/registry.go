@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -130,7 +129,7 @@ func (r *Registry) End(id string) {
 	}
 	r.mu.Unlock()
 	// These ids pass from one model's context to the next. The others name one, which may come back.
-	if strings.HasPrefix(id, "shell:") || strings.HasPrefix(id, "http:") {
+	if kind := s.Kind(); kind == Shell || kind == HTTP {
 		s.Gate.End()
 	} else {
 		s.Gate.Suspend()

@@ -14,7 +14,7 @@ import (
 // exported adds a file to a result. A shell command gets the file itself to
 // save; a model, which could not read it inline, gets its key and its path.
 func exported(s *session.Session, r result, name, mime string, data []byte) (result, error) {
-	if s.IsShell() {
+	if s.Kind() == session.Shell {
 		r.attached = &mcp.EmbeddedResource{Resource: &mcp.ResourceContents{URI: "tabrein:" + name, MIMEType: mime, Blob: data}}
 		return r, nil
 	}

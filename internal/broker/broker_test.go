@@ -16,6 +16,7 @@ import (
 	"tabrein/internal/broker/client"
 	"tabrein/internal/fault"
 	"tabrein/internal/home"
+	"tabrein/internal/tools"
 )
 
 // A fixture is a real broker with no browser.
@@ -242,7 +243,7 @@ func TestShutdownCancelsAndRefusesCalls(t *testing.T) {
 	context.AfterFunc(ctx, done)
 	c.drain(drainLimit)
 	_, _, err := c.begin(t.Context(), "a")
-	if text := Failure(err).Content[0].(*mcp.TextContent).Text; ctx.Err() == nil || !strings.Contains(text, "nothing was done") {
+	if text := tools.Failure(err).Content[0].(*mcp.TextContent).Text; ctx.Err() == nil || !strings.Contains(text, "nothing was done") {
 		t.Errorf("got %v and %s", ctx.Err(), text)
 	}
 }

@@ -15,7 +15,6 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"tabrein/internal/fault"
-	"tabrein/internal/outline"
 	"tabrein/internal/tools"
 )
 
@@ -49,20 +48,20 @@ func displayName(name string) string {
 func (b *broker) call(ctx context.Context, id, name string, tool *tools.Tool, args json.RawMessage, progress func(string)) (result *mcp.CallToolResult) {
 	ctx, done, err := b.calls.begin(ctx, id)
 	if err != nil {
-		return Failure(err)
+		return tools.Failure(err)
 	}
 	defer done()
 	defer func() {
 		// One bad page must not take every session's tabs and prompts with it.
 		if p := recover(); p != nil {
 			log.Printf("%s: %v\n%s", tool.Name, p, debug.Stack())
-			result = Failure(fault.New(fault.Interrupted, "tabrein hit a bug, so the call may or may not have taken effect",
+			result = tools.Failure(fault.New(fault.Interrupted, "tabrein hit a bug, so the call may or may not have taken effect",
 				"Take a snapshot before repeating it. The broker's log has the details."))
 		}
 	}()
 	s, err := b.sessions.Get(id, displayName(name))
 	if err != nil {
-		return Failure(err)
+		return tools.Failure(err)
 	}
 	if len(args) == 0 || string(args) == "null" {
 		args = json.RawMessage("{}")
@@ -77,16 +76,6 @@ func (b *broker) endSession(id string) {
 	if b.life.Err() == nil {
 		b.sessions.End(id)
 	}
-}
-
-// Failure is the result of a call that err kept from its tool.
-func Failure(err error) *mcp.CallToolResult {
-	e := fault.From(err)
-	text := e.Error()
-	if e.Shown != "" {
-		text += "\n" + outline.Fence(e.Shown)
-	}
-	return &mcp.CallToolResult{IsError: true, Content: []mcp.Content{&mcp.TextContent{Text: text}}}
 }
 
 // calls tracks the calls under way.

@@ -40,7 +40,7 @@ func (b *broker) mcpHandler() http.Handler {
 				key = "default"
 			}
 			if err := checkKey(key); err != nil {
-				return Failure(err)
+				return tools.Failure(err)
 			}
 			key = "named/" + key
 		default:

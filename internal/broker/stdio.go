@@ -44,7 +44,7 @@ func (s Stdio) Serve(ctx context.Context) {
 		lines.taken()
 		result, err := call(ctx)
 		if err != nil {
-			return Failure(err)
+			return tools.Failure(err)
 		}
 		return result
 	})

@@ -12,7 +12,6 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
 
-	"tabrein/internal/broker"
 	"tabrein/internal/broker/client"
 	"tabrein/internal/fault"
 	"tabrein/internal/home"
@@ -86,7 +85,7 @@ func (s *shellCall) run(cmd *cobra.Command, c *client.Client, tool string, args 
 		if !s.asJSON {
 			return err
 		}
-		result = broker.Failure(err)
+		result = tools.Failure(err)
 	}
 	if s.asJSON {
 		if err := sayJSON(cmd, result); err != nil {

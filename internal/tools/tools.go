@@ -116,6 +116,9 @@ func (t *Tool) Call(ctx context.Context, s *session.Session, args json.RawMessag
 	return format(r, append(notes, end()...), err)
 }
 
+// Failure is the result of a call that err kept from its tool.
+func Failure(err error) *mcp.CallToolResult { return format(result{}, nil, err) }
+
 // format writes all that a model reads. Whatever a page could have chosen goes in the one fence.
 func format(r result, notes []gate.Note, err error) *mcp.CallToolResult {
 	var lines, shown []string

@@ -18,7 +18,7 @@ func read() *Tool {
 		Description: "The page's main content, or its PDF, as Markdown without refs.",
 	}, func(ctx context.Context, s *session.Session, a args) (result, error) {
 		if a.Part < 0 {
-			return result{}, invalid("parts count from 1", "Leave part out for the first.")
+			return result{}, errNegativePart
 		}
 		return inTab(ctx, s, a.Tab, func(ctx context.Context, p *page.Page) (page.Report, error) {
 			return p.Read(ctx, a.Part, func(ctx context.Context, data []byte) (string, error) {

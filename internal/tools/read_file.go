@@ -3,7 +3,6 @@ package tools
 import (
 	"context"
 	"fmt"
-	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -25,7 +24,7 @@ func readFile() *Tool {
 	}, func(ctx context.Context, s *session.Session, a args) (result, error) {
 		session.Queued(ctx)
 		if a.Part < 0 {
-			return result{}, invalid("parts count from 1", "Leave part out for the first.")
+			return result{}, errNegativePart
 		}
 		if a.Key == "" {
 			return listFiles(s, a.Part)
@@ -38,7 +37,8 @@ func readFile() *Tool {
 		if err != nil {
 			return result{}, err
 		}
-		r, err := partOf(outline.Defang(document.Text), a.Part)
+		var r result
+		r.Report, err = partOf(outline.Defang(document.Text), a.Part)
 		if document.Image != nil {
 			r.attached = &mcp.ImageContent{Data: document.Image, MIMEType: document.MIME}
 		}
@@ -56,7 +56,7 @@ func openFile(s *session.Session, key string) (files.File, []byte, error) {
 	return f, data, nil
 }
 
-func listFiles(s *session.Session, part int) (result, error) {
+func listFiles(s *session.Session, part int) (r result, err error) {
 	list, cut := s.Files.List()
 	if len(list) == 0 {
 		return said("There are no files. The person can attach some in the panel, or list them under files in config.toml.", ""), nil
@@ -73,19 +73,9 @@ func listFiles(s *session.Session, part int) (result, error) {
 		case files.Download: // a page that the session saw chose its name
 		}
 	}
-	r, err := partOf(strings.Join(lines, "\n"), part)
+	r.Report, err = listing(lines, part)
 	if cut {
 		r.Notes = append(r.Notes, "too_large: the configured folders hold more than can be listed. The person can name narrower ones.")
 	}
 	return r, err
-}
-
-func partOf(text string, part int) (result, error) {
-	parts, n := outline.Split(text), max(part, 1)
-	if n > len(parts) {
-		return result{}, invalid(fmt.Sprintf("there is no part %d", n), fmt.Sprintf("Ask for a part from 1 to %d.", len(parts)))
-	}
-	r := said("", parts[n-1])
-	r.Tail = outline.PartLine(n, len(parts))
-	return r, nil
 }

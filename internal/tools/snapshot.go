@@ -22,7 +22,7 @@ func snapshot() *Tool {
 		Description: "The page's text and controls, with refs.",
 	}, func(ctx context.Context, s *session.Session, a args) (result, error) {
 		if a.Part < 0 {
-			return result{}, invalid("parts count from 1", "Leave part out for the first.")
+			return result{}, errNegativePart
 		}
 		return atRef(ctx, s, a.Tab, a.Ref, func(ctx context.Context, p *page.Page, ref int) (page.Report, error) {
 			return p.Snapshot(ctx, page.Query{Part: a.Part, Find: strings.TrimSpace(a.Find), Ref: ref, URLs: a.URLs})

@@ -2,11 +2,8 @@ package tools
 
 import (
 	"context"
-	"fmt"
-	"strings"
 
 	"tabrein/internal/gate"
-	"tabrein/internal/outline"
 	"tabrein/internal/page"
 	"tabrein/internal/session"
 )
@@ -38,17 +35,4 @@ func store(name, description, what string, list func(*page.Page, context.Context
 			return listing(lines, a.Part)
 		})
 	})
-}
-
-// listing reports one part of untrusted lines that are already defanged.
-func listing(lines []string, part int) (page.Report, error) {
-	if len(lines) == 0 {
-		return page.Report{Notes: []string{"there are none"}}, nil
-	}
-	parts := outline.Split(strings.Join(lines, "\n"))
-	if part < 0 || part > len(parts) {
-		return page.Report{}, invalid(fmt.Sprintf("there is no part %d", part), fmt.Sprintf("Ask for a part from 1 to %d.", len(parts)))
-	}
-	part = max(part, 1)
-	return page.Report{Shown: parts[part-1], Tail: outline.PartLine(part, len(parts))}, nil
 }

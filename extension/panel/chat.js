@@ -2,6 +2,7 @@
 import { act, ask, complain } from './broker.js';
 import { currentChat, store, update } from './store.js';
 
+/** The broker's limit, files.MaxSize, so that a file is refused before it is sent. */
 const MAX_FILE_BYTES = 25 << 20;
 const MAX_FILES = 20;
 /** Small enough that an agent's calls, which share the line, do not wait behind one. */

@@ -15,16 +15,18 @@ import (
 
 	"tabrein/internal/clip"
 	"tabrein/internal/fault"
+	"tabrein/internal/files"
 	"tabrein/internal/home"
 )
 
 const (
-	// MaxAttachment is the largest attachment, in bytes.
-	MaxAttachment  = 25 << 20
 	maxAttachments = 50
 	maxStem        = 150 // bytes of a file's name before its extension
 	maxExtension   = 16
 )
+
+// ErrTooLarge refuses an attachment that its agent could not read: one over [files.MaxSize].
+var ErrTooLarge = fault.New(fault.TooLarge, fmt.Sprintf("the file is larger than %d MB", files.MaxSize>>20), "Attach a smaller file, or a part of this one.")
 
 // Attachment is a conversation's private copy of a file.
 type Attachment struct {
@@ -38,12 +40,12 @@ func (s *Store) attachmentPath(id, name string) string { return s.path(id, "file
 // Attach copies a file into the conversation, for its agent to read and upload
 // from the next message on.
 func (s *Store) Attach(id, name string, r io.Reader) error {
-	data, err := io.ReadAll(io.LimitReader(r, MaxAttachment+1))
+	data, err := io.ReadAll(io.LimitReader(r, files.MaxSize+1))
 	if err != nil {
 		return fault.New(fault.UnreadableFile, "the file could not be read to its end", "Attach it again.").Showing(err.Error())
 	}
-	if len(data) > MaxAttachment {
-		return fault.New(fault.TooLarge, fmt.Sprintf("the file is larger than %d MB", MaxAttachment>>20), "Attach a smaller file, or a part of this one.").Showing(safeName(name))
+	if len(data) > files.MaxSize {
+		return ErrTooLarge.Showing(safeName(name))
 	}
 	return s.change(id, func(c *chat) error {
 		if len(c.Attachments) >= maxAttachments {

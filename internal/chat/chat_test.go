@@ -19,6 +19,7 @@ import (
 
 	"tabrein/internal/agent"
 	"tabrein/internal/fault"
+	"tabrein/internal/files"
 	"tabrein/internal/home"
 )
 
@@ -265,7 +266,7 @@ func TestBadInput(t *testing.T) {
 		"id":         {s.Delete(".."), fault.InvalidInput},
 		"empty":      {s.SendVia(id, " \n", "", playing()), fault.InvalidInput},
 		"long":       {s.SendVia(id, strings.Repeat("a", MaxMessage+1), "", playing()), fault.TooLarge},
-		"large file": {s.Attach(id, "a", strings.NewReader(strings.Repeat("a", MaxAttachment+1))), fault.TooLarge},
+		"large file": {s.Attach(id, "a", strings.NewReader(strings.Repeat("a", files.MaxSize+1))), fault.TooLarge},
 		"cut file":   {s.Attach(id, "a", iotest.ErrReader(io.ErrUnexpectedEOF)), fault.UnreadableFile},
 	} {
 		if !fault.Is(c.err, c.code) {

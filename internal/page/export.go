@@ -13,9 +13,8 @@ import (
 
 	"tabrein/internal/cdp"
 	"tabrein/internal/fault"
+	"tabrein/internal/files"
 )
-
-const largestExport = 25 << 20
 
 // PDF prints the page, with its secrets blanked as in a screenshot.
 func (p *Page) PDF(ctx context.Context, landscape bool) (data []byte, err error) {
@@ -43,7 +42,8 @@ var readStream = proto.Command[cdpio.ReadParams, struct {
 	EOF     bool   `json:"eof"`
 }]{Method: cdpio.CommandRead}
 
-// drain reads one of Chrome's streams to its end.
+// drain reads one of Chrome's streams to its end, which must come within
+// what a session can read back as a file.
 func (p *Page) drain(ctx context.Context, stream cdpio.StreamHandle) (data []byte, err error) {
 	defer cdp.Send(context.WithoutCancel(ctx), p.tab, cdpio.Close, cdpio.CloseParams{Handle: stream})
 	for {
@@ -53,8 +53,8 @@ func (p *Page) drain(ctx context.Context, stream cdpio.StreamHandle) (data []byt
 		} else {
 			data = append(data, chunk.Data...)
 		}
-		if len(data) > largestExport {
-			return nil, fault.New(fault.TooLarge, "the file is over 25 MB", "Try a shorter page or trace.")
+		if len(data) > files.MaxSize {
+			return nil, fault.New(fault.TooLarge, fmt.Sprintf("the file is over %d MB", files.MaxSize>>20), "Try a shorter page or trace.")
 		}
 		if err != nil || chunk.EOF {
 			return data, err

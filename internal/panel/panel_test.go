@@ -10,6 +10,7 @@ import (
 
 	"tabrein/internal/chat"
 	"tabrein/internal/fault"
+	"tabrein/internal/files"
 	"tabrein/internal/gate"
 )
 
@@ -93,7 +94,7 @@ func TestBrokenUploadsAreRefusedAndDropped(t *testing.T) {
 		"a repeat":       {chunk{Size: 4, Data: []byte("ab")}, fault.UnreadableFile},
 		"too much":       {chunk{Size: 4, Offset: 2, Data: []byte("cde")}, fault.UnreadableFile},
 		"another size":   {chunk{Size: 3, Offset: 2, Data: []byte("c")}, fault.UnreadableFile},
-		"past the limit": {chunk{Size: chat.MaxAttachment + 1, Offset: 2}, fault.TooLarge},
+		"past the limit": {chunk{Size: files.MaxSize + 1, Offset: 2}, fault.TooLarge},
 	} {
 		var u uploads
 		_, _, _ = u.add(chunk{Size: 4, Data: []byte("ab")})

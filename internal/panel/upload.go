@@ -1,12 +1,12 @@
 package panel
 
 import (
-	"fmt"
 	"slices"
 	"sync"
 
 	"tabrein/internal/chat"
 	"tabrein/internal/fault"
+	"tabrein/internal/files"
 )
 
 // maxUploads bounds the memory that panels which closed in mid-file leave behind.
@@ -37,8 +37,8 @@ func (u *uploads) add(c chunk) (whole []byte, complete bool, err error) {
 		u.partial = slices.Delete(u.partial, i, i+1)
 	}
 	switch {
-	case c.Size > chat.MaxAttachment:
-		return nil, false, fault.New(fault.TooLarge, fmt.Sprintf("the file is larger than %d MB", chat.MaxAttachment>>20), "Attach a smaller file, or a part of this one.").Showing(c.Name)
+	case c.Size > files.MaxSize:
+		return nil, false, chat.ErrTooLarge.Showing(c.Name)
 	case c.Size != file.Size || c.Offset != len(file.Data) || c.Offset+len(c.Data) > c.Size:
 		return nil, false, fault.New(fault.UnreadableFile, "a file did not arrive in one piece", "Send the message again.").Showing(c.Name)
 	}

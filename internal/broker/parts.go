@@ -10,7 +10,6 @@ import (
 	"tabrein/internal/activity"
 	"tabrein/internal/browser"
 	"tabrein/internal/chat"
-	"tabrein/internal/doctor"
 	"tabrein/internal/gate"
 	"tabrein/internal/panel"
 	"tabrein/internal/session"
@@ -75,7 +74,6 @@ func (b *broker) openParts(terminal *os.File) error {
 	b.closers = append(b.closers, b.chats.Close)
 	shown.Store(panel.New(panel.Options{
 		Dir: b.dir, Browsers: b.browsers, Gate: b.gate, Sessions: b.sessions, Chats: b.chats, Log: log, End: b.endSession,
-		Doctor: func(ctx context.Context) any { return doctor.Run(ctx, b.dir) },
 	}))
 	b.closers = append(b.closers, shown.Load().Close)
 	return nil

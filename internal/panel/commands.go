@@ -11,6 +11,7 @@ import (
 
 	"tabrein/internal/browser"
 	"tabrein/internal/clip"
+	"tabrein/internal/doctor"
 	"tabrein/internal/fault"
 	"tabrein/internal/gate"
 	"tabrein/internal/session"
@@ -188,7 +189,7 @@ func (p *Panel) log(context.Context, request) (any, error) {
 }
 
 func (p *Panel) check(ctx context.Context, _ request) (any, error) {
-	return p.Doctor(ctx), nil
+	return doctor.Run(ctx, p.Dir), nil
 }
 
 func (p *Panel) giveTab(ctx context.Context, r request) (any, error) {

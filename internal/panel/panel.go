@@ -36,8 +36,6 @@ type Options struct {
 	Log      *activity.Log
 	// End ends a session and cancels its calls.
 	End func(sessionID string)
-	// Doctor runs the checks, and returns what doctor.Run does.
-	Doctor func(context.Context) any
 }
 
 // A Panel serves every open panel of every connected extension.

@@ -2,8 +2,8 @@
 // tabrein's tools and no others.
 //
 // [Run] does one turn and reports it as [Event] values, the same for every CLI.
-// [Check] says whether a CLI is ready. To add a CLI, write a [Driver] in a file
-// of its own and list it in [Drivers].
+// [Driver.Check] says whether a CLI is ready. To add a CLI, write a [Driver] in
+// a file of its own and list it in [Drivers].
 package agent
 
 import (

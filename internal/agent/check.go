@@ -7,7 +7,6 @@ import (
 	"regexp"
 	"time"
 
-	"tabrein/internal/fault"
 	"tabrein/internal/home"
 )
 
@@ -17,37 +16,14 @@ const checkTimeout = 30 * time.Second
 // signedOut matches how each CLI says so when asked.
 var signedOut = regexp.MustCompile(`(?i)not (logged|signed) in|not authenticated|"loggedIn": *false`)
 
-// Status says whether a CLI is ready, and if not, why and what to do.
-type Status struct {
-	Name      string   `json:"name"`
-	Label     string   `json:"label"`
-	Installed bool     `json:"installed"`
-	SignedIn  bool     `json:"signedIn"`
-	Problem   string   `json:"problem"` // a sentence; "" when ready
-	Fix       string   `json:"fix"`
-	Models    []string `json:"models"` // suggestions besides the default, which is ""
-}
-
-// Check asks the CLI called name whether it is signed in. That starts a
-// process and can take a second or two.
-func Check(ctx context.Context, dir home.Dir, name string) Status {
-	status := Status{Name: name, Label: name, Models: []string{}}
-	d, err := Lookup(name)
-	if err == nil {
-		status.Name, status.Label = d.Name, d.Label
-		status.Models = append(status.Models, d.Models...)
-		var c installed
-		if c, err = d.find(dir, nil); err == nil {
-			status.Installed = true
-			err = c.checkLogin(ctx)
-		}
-	}
+// Check reports whether the CLI was found, and returns a [fault.Error] unless
+// it is signed in too. That starts a process and can take a second or two.
+func (d *Driver) Check(ctx context.Context, dir home.Dir) (found bool, err error) {
+	c, err := d.find(dir, nil)
 	if err != nil {
-		f := fault.From(err)
-		status.Problem, status.Fix = f.Cause+".", f.Next
+		return false, err
 	}
-	status.SignedIn = err == nil
-	return status
+	return true, c.checkLogin(ctx)
 }
 
 func (c installed) checkLogin(ctx context.Context) error {

@@ -3,6 +3,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"net/http/httptest"
@@ -282,15 +283,19 @@ func TestCheckAndLogin(t *testing.T) {
 		name, value, _ := strings.Cut(entry, "=")
 		t.Setenv(name, value)
 	}
-	for _, name := range []string{"claude", "codex"} {
-		s := Check(t.Context(), dir, name)
-		if !s.Installed || s.SignedIn || s.Problem != s.Label+" is not signed in." || !strings.Contains(s.Fix, "tabrein login "+name) {
-			t.Errorf("signed out: %+v", s)
+	check := func(d *Driver) error {
+		found, err := d.Check(t.Context(), dir)
+		if !found {
+			t.Fatal(err)
 		}
+		return err
+	}
+	for _, d := range []*Driver{claude(), codex()} {
+		wantFailure(t, check(d), SignedOut, d.Label+" is not signed in. Run `tabrein login "+d.Name)
 	}
 	t.Setenv("OPENAI_BASE_URL", mockmodel.Start(t, nil).URL)
-	if s := Check(t.Context(), dir, "codex"); !s.SignedIn || s.Problem != "" {
-		t.Errorf("with an endpoint of its own: %+v", s)
+	if err := check(codex()); err != nil {
+		t.Errorf("with an endpoint of its own: %v", err)
 	}
 	if name := Default(t.Context(), dir); name != "codex" {
 		t.Errorf("the default is %s, not the one that is ready", name)
@@ -299,11 +304,9 @@ func TestCheckAndLogin(t *testing.T) {
 	// This stand-in for Cursor keeps its login in the profile that it is given.
 	write(t, filepath.Join(filepath.SplitList(os.Getenv("PATH"))[0], "cursor-agent"), `#!/bin/sh
 if [ "$1" = login ]; then cat >"$CURSOR_CONFIG_DIR/who"; else cat "$CURSOR_CONFIG_DIR/who" || echo Not logged in; fi`)
-	if s := Check(t.Context(), dir, "cursor"); s.SignedIn || !strings.Contains(s.Fix, "tabrein login cursor") {
-		t.Errorf("before the login: %+v", s)
-	}
+	wantFailure(t, check(cursor()), SignedOut, "tabrein login cursor")
 	err := Login(t.Context(), dir, "cursor", strings.NewReader("Logged in"), nil, nil)
-	if s := Check(t.Context(), dir, "cursor"); err != nil || !s.SignedIn {
-		t.Errorf("after the login: %+v, %v", s, err)
+	if err = cmp.Or(err, check(cursor())); err != nil {
+		t.Errorf("after the login: %v", err)
 	}
 }

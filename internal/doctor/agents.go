@@ -20,11 +20,11 @@ func (e *examination) checkAgents(ctx context.Context) []Result {
 	for i, driver := range drivers {
 		wg.Go(func() {
 			name := "agent " + driver.Name
-			switch status := agent.Check(ctx, e.dir, driver.Name); {
-			case !status.Installed:
+			switch found, err := driver.Check(ctx, e.dir); {
+			case !found:
 				results[i] = unused(name, "not installed; only the panel's chat and `tabrein run` need an agent CLI")
-			case !status.SignedIn:
-				results[i] = failed(name, status.Problem, status.Fix)
+			case err != nil:
+				results[i] = failedWith(name, err)
 			default:
 				results[i] = passed(name, "ready")
 			}

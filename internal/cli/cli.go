@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"tabrein/internal/home"
 	"tabrein/internal/tools"
 )
 
@@ -82,4 +83,15 @@ func newRoot() *cobra.Command {
 		}
 	}
 	return root
+}
+
+// inHome is the RunE of a command whose first need is the home.
+func inHome(run func(cmd *cobra.Command, dir home.Dir, args []string) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		dir, err := home.Open()
+		if err != nil {
+			return err
+		}
+		return run(cmd, dir, args)
+	}
 }

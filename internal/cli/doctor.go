@@ -17,16 +17,13 @@ func doctorCommand() *cobra.Command {
 		Long: "Check the home, config, port, broker, browser, extension, a real page, the agent CLIs and the clients.\n" +
 			"It repairs nothing, and exits 1 if a check fails.",
 		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			dir, err := home.Open()
-			if err != nil {
-				return err
-			}
+		RunE: inHome(func(cmd *cobra.Command, dir home.Dir, _ []string) error {
 			results := doctor.Run(cmd.Context(), dir)
 			if err := cmd.Context().Err(); err != nil {
 				return errReported // what was cut short would read as broken
 			}
 			ok := !slices.ContainsFunc(results, func(r doctor.Result) bool { return !r.OK })
+			var err error
 			if asJSON {
 				err = sayJSON(cmd, map[string]any{"ok": ok, "checks": results})
 			} else {
@@ -36,7 +33,7 @@ func doctorCommand() *cobra.Command {
 				return errReported
 			}
 			return err
-		},
+		}),
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	return cmd

@@ -13,11 +13,7 @@ func extractCommand() *cobra.Command {
 		Use:   "extract FILE",
 		Short: "Print the text that an agent reads from a document",
 		Args:  cobra.ExactArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			dir, err := home.Open()
-			if err != nil {
-				return err
-			}
+		RunE: inHome(func(cmd *cobra.Command, dir home.Dir, args []string) error {
 			data, err := files.ReadPath(args[0])
 			if err != nil {
 				return err
@@ -28,6 +24,6 @@ func extractCommand() *cobra.Command {
 			}
 			say(cmd, "%s", result.Text)
 			return nil
-		},
+		}),
 	}
 }

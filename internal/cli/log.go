@@ -18,13 +18,9 @@ func logCommand() *cobra.Command {
 		Use:   "log",
 		Short: "Show what agents did, and what was allowed and denied",
 		Args:  cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			dir, err := home.Open()
-			if err != nil {
-				return err
-			}
+		RunE: inHome(func(cmd *cobra.Command, dir home.Dir, _ []string) error {
 			empty := true
-			err = activity.Follow(cmd.Context(), dir, follow, func(e activity.Entry) error {
+			err := activity.Follow(cmd.Context(), dir, follow, func(e activity.Entry) error {
 				empty = false
 				if !asJSON {
 					say(cmd, "%s", logLine(e))
@@ -38,7 +34,7 @@ func logCommand() *cobra.Command {
 				say(cmd, "Nothing has happened yet.")
 			}
 			return err
-		},
+		}),
 	}
 	cmd.Flags().BoolVarP(&follow, "follow", "f", false, "keep printing new entries")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object per line")

@@ -15,16 +15,12 @@ func loginCommand() *cobra.Command {
 already have. Cursor needs this once, because tabrein gives it a profile of its own.`,
 		Args:      cobra.ExactArgs(1),
 		ValidArgs: agentNames(),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			dir, err := home.Open()
-			if err != nil {
-				return err
-			}
+		RunE: inHome(func(cmd *cobra.Command, dir home.Dir, args []string) error {
 			if err := dir.Setup(); err != nil {
 				return err
 			}
 			return agent.Login(cmd.Context(), dir, args[0], cmd.InOrStdin(), cmd.OutOrStdout(), cmd.ErrOrStderr())
-		},
+		}),
 	}
 }
 

@@ -20,11 +20,7 @@ func pairCommand() *cobra.Command {
 		Long: "Pair the extension from a store: press Pair in its panel, and confirm the same code there and here.\n" +
 			"The one loaded from the folder that `tabrein setup` names is paired already.",
 		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			dir, err := home.Open()
-			if err != nil {
-				return err
-			}
+		RunE: inHome(func(cmd *cobra.Command, dir home.Dir, _ []string) error {
 			if err := dir.Setup(); err != nil {
 				return err
 			}
@@ -34,7 +30,7 @@ func pairCommand() *cobra.Command {
 				return err
 			}
 			return pair(cmd, c)
-		},
+		}),
 	}
 }
 

@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"tabrein/internal/agent"
 	"tabrein/internal/broker"
@@ -33,10 +32,10 @@ this task's prompts are asked there. Ctrl+C stops it.`,
 		Example:               `  tabrein run --file cv.pdf "Apply at localhost:8747/practice from my CV"`,
 		DisableFlagsInUseLine: true,
 		Args:                  cobra.MinimumNArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
+		RunE: inHome(func(cmd *cobra.Command, dir home.Dir, args []string) error {
 			run.Task = strings.Join(args, " ")
-			return runTask(cmd, run)
-		},
+			return runTask(cmd, dir, run)
+		}),
 	}
 	cmd.Flags().StringVar(&run.Agent, "agent", "", strings.Join(agentNames(), ", ")+" (default: the first that is ready)")
 	cmd.Flags().StringVar(&run.Model, "model", "", "the model, as the agent names it (default: the agent's own)")
@@ -44,12 +43,8 @@ this task's prompts are asked there. Ctrl+C stops it.`,
 	return cmd
 }
 
-func runTask(cmd *cobra.Command, run broker.Run) error {
+func runTask(cmd *cobra.Command, dir home.Dir, run broker.Run) (err error) {
 	ctx := cmd.Context()
-	dir, err := home.Open()
-	if err != nil {
-		return err
-	}
 	if run.Agent == "" {
 		run.Agent = agent.Default(ctx, dir)
 	} else if _, err := agent.Lookup(run.Agent); err != nil {
@@ -66,7 +61,7 @@ func runTask(cmd *cobra.Command, run broker.Run) error {
 		return err
 	}
 	run.Env = os.Environ()
-	if run.Asks = term.IsTerminal(int(os.Stdin.Fd())) && term.IsTerminal(int(os.Stderr.Fd())); run.Asks {
+	if run.Asks = canAsk(); run.Asks {
 		// Reading starts at the first prompt: until then the task can run as a
 		// background job, which a read from the terminal would suspend.
 		view.asker = sync.OnceValue(func() asker { return gate.AskAt(os.Stdin, os.Stderr) })

@@ -6,7 +6,6 @@ import (
 	"os"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"tabrein/internal/broker"
 	"tabrein/internal/broker/client"
@@ -22,22 +21,19 @@ func serveCommand() *cobra.Command {
 		Short: "Run the broker in the foreground",
 		Long:  "Run the broker in the foreground. In a terminal, it asks for approvals there when no panel can.",
 		Args:  cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			dir, err := home.Open()
-			if err != nil {
-				return err
-			}
+		RunE: inHome(func(cmd *cobra.Command, dir home.Dir, _ []string) error {
 			ready := false
 			options := broker.Options{Dir: dir, Ready: func(port int) {
 				if ready = true; !background {
 					say(cmd, "tabrein %s serves MCP at http://127.0.0.1:%d/mcp", version.Number, port)
 				}
 			}}
-			if term.IsTerminal(int(os.Stdin.Fd())) && term.IsTerminal(int(os.Stderr.Fd())) {
+			if canAsk() {
 				options.Terminal = os.Stdin
 				neverSuspendOnRead()
 			}
-			switch err = broker.Serve(cmd.Context(), options); {
+			err := broker.Serve(cmd.Context(), options)
+			switch {
 			case errors.Is(err, broker.ErrStopped), errors.Is(err, broker.ErrReplaced):
 				if !background {
 					say(cmd, "The broker was %v.", err)
@@ -48,7 +44,7 @@ func serveCommand() *cobra.Command {
 				return errReported
 			}
 			return err
-		},
+		}),
 	}
 	cmd.Flags().BoolVar(&background, client.BackgroundFlag, false, "")
 	cmd.Flags().Lookup(client.BackgroundFlag).Hidden = true

@@ -17,11 +17,7 @@ func statusCommand() *cobra.Command {
 		Short: "Show the broker, its browsers and its sessions",
 		Long:  "Show the broker, its browsers and its sessions. It starts nothing, and exits 1 if no broker runs.",
 		Args:  cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			dir, err := home.Open()
-			if err != nil {
-				return err
-			}
+		RunE: inHome(func(cmd *cobra.Command, dir home.Dir, _ []string) error {
 			status, err := client.Local(dir).Status(cmd.Context())
 			if errors.Is(err, client.ErrNotRunning) {
 				config, bad := dir.Config()
@@ -42,7 +38,7 @@ func statusCommand() *cobra.Command {
 				sayStatus(cmd, status)
 			}
 			return err
-		},
+		}),
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	return cmd
@@ -69,11 +65,4 @@ func sayIfStale(cmd *cobra.Command, status client.Status) {
 	if status.Stale {
 		say(cmd, "%s has changed since the broker started. Run `tabrein stop` for the change to take effect.", home.ConfigFile)
 	}
-}
-
-func when(condition bool, text string) string {
-	if condition {
-		return text
-	}
-	return ""
 }

@@ -15,11 +15,7 @@ func stopCommand() *cobra.Command {
 		Short: "End the broker, and close tabrein's own browser",
 		Long:  "End the broker, and close tabrein's own browser. Your own Chrome and its tabs stay open.",
 		Args:  cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			dir, err := home.Open()
-			if err != nil {
-				return err
-			}
+		RunE: inHome(func(cmd *cobra.Command, dir home.Dir, _ []string) error {
 			switch err := client.Local(dir).Stop(cmd.Context()); {
 			case errors.Is(err, client.ErrNotRunning):
 				say(cmd, "The broker was not running.")
@@ -29,6 +25,6 @@ func stopCommand() *cobra.Command {
 				say(cmd, "The broker has stopped.")
 			}
 			return nil
-		},
+		}),
 	}
 }

@@ -19,11 +19,7 @@ func upCommand() *cobra.Command {
 		Long: "Set up what is missing, start the broker in the background, get a browser, and print the outline of URL\n" +
 			"or of the built-in practice page. It is safe to run again.",
 		Args: cobra.MaximumNArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			dir, err := home.Open()
-			if err != nil {
-				return err
-			}
+		RunE: inHome(func(cmd *cobra.Command, dir home.Dir, args []string) error {
 			// A broker that is already running would hide a mistake in the config.
 			if err := dir.Setup(); err != nil {
 				return err
@@ -52,7 +48,7 @@ func upCommand() *cobra.Command {
 			}
 			sayNextSteps(cmd, dir, status)
 			return nil
-		},
+		}),
 	}
 }
 

@@ -64,7 +64,7 @@ func runTask(cmd *cobra.Command, dir home.Dir, run broker.Run) (err error) {
 	if run.Asks = canAsk(); run.Asks {
 		// Reading starts at the first prompt: until then the task can run as a
 		// background job, which a read from the terminal would suspend.
-		view.asker = sync.OnceValue(func() asker { return gate.AskAt(os.Stdin, os.Stderr) })
+		view.asker = sync.OnceValue(func() gate.Asker { return gate.AskAt(os.Stdin, os.Stderr) })
 	}
 
 	err = view.broker.Do(ctx, broker.OpRun, run, view.show, nil)
@@ -79,13 +79,11 @@ func runTask(cmd *cobra.Command, dir home.Dir, run broker.Run) (err error) {
 	return view.failure
 }
 
-type asker = func(context.Context, gate.Prompt) (gate.Reply, error)
-
 // runView shows a run's events, which come one at a time.
 type runView struct {
 	cmd      *cobra.Command
 	broker   *client.Client
-	asker    func() asker
+	asker    func() gate.Asker
 	asking   sync.Mutex
 	withdraw func() // ends the prompt on show
 	failure  error

@@ -67,8 +67,8 @@ type Gate struct {
 	sessions  map[string]*Session
 	prompts   []*waiting
 	panel     func() bool
-	console   asker             // the terminal of a foreground serve
-	terminals map[string]*asker // by session
+	console   Asker             // the terminal of a foreground serve
+	terminals map[string]*Asker // by session
 }
 
 // New returns a gate with the grants that were stored in the home.
@@ -77,7 +77,7 @@ func New(o Options) (*Gate, error) {
 	if err != nil {
 		return nil, fault.New(fault.InvalidInput, err.Error(), "Correct the list in config.toml.")
 	}
-	g := &Gate{Options: o, sites: sites, sessions: map[string]*Session{}, terminals: map[string]*asker{}}
+	g := &Gate{Options: o, sites: sites, sessions: map[string]*Session{}, terminals: map[string]*Asker{}}
 	if _, err := load(o.Dir.Path(settingsFile), &g.settings); err != nil {
 		return nil, err
 	}

@@ -1,9 +1,9 @@
 package gate
 
 import (
+	"cmp"
 	"crypto/rand"
 	"slices"
-	"strings"
 	"time"
 
 	"tabrein/internal/activity"
@@ -86,12 +86,7 @@ func (g *Gate) Grants() []Grant {
 	for _, s := range g.sessions {
 		all = append(all, s.record.Grants...)
 	}
-	slices.SortFunc(all, func(a, b Grant) int {
-		if order := a.Since.Compare(b.Since); order != 0 {
-			return order
-		}
-		return strings.Compare(a.ID, b.ID)
-	})
+	slices.SortFunc(all, func(a, b Grant) int { return cmp.Or(a.Since.Compare(b.Since), cmp.Compare(a.ID, b.ID)) })
 	return all
 }
 

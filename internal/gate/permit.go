@@ -138,11 +138,11 @@ func (s *Session) permit(ctx context.Context, c *call, m matter) (asked bool, er
 	delete(s.record.Denials, m.key)
 	c.approved = c.approved || (m.class != Read && m.class != Navigate)
 	for _, key := range slices.Concat(r.protected, r.pairs) {
-		put((*map[string]bool)(&c.cleared), key, true)
+		put(&c.cleared, key, true)
 	}
 	for _, key := range r.pairs {
 		if m.cleared != nil {
-			put((*map[string]bool)(m.cleared), key, true)
+			put(m.cleared, key, true)
 		}
 	}
 	return true, nil

@@ -24,7 +24,7 @@ func (g *Gate) SetTerminal(in io.Reader, out io.Writer) {
 
 // AskAt returns a function that shows a prompt on a terminal and reads its
 // answer. It reads in from now on; give it one prompt at a time.
-func AskAt(in io.Reader, out io.Writer) func(context.Context, Prompt) (Reply, error) {
+func AskAt(in io.Reader, out io.Writer) Asker {
 	lines, ended := make(chan string, 1), make(chan struct{})
 	go func() {
 		defer close(ended)

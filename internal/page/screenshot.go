@@ -21,15 +21,12 @@ import (
 
 	"tabrein/internal/fault"
 	"tabrein/internal/outline"
-	pictures "tabrein/internal/picture"
-	"tabrein/internal/site"
+	"tabrein/internal/picture"
 )
 
 const (
-	longestSide = pictures.MaxSide
 	// Past this height a whole page would be shrunk until nothing could be read.
 	tallestShot  = 5000
-	largestImage = pictures.MaxBytes
 	largestRead  = 20 << 20
 	imageQuality = 80
 )
@@ -65,7 +62,7 @@ type shot struct {
 }
 
 // Screenshot returns a JPEG image. If Chrome gives none, the report has the outline instead.
-func (p *Page) Screenshot(ctx context.Context, f Framing) (report Report, picture []byte, err error) {
+func (p *Page) Screenshot(ctx context.Context, f Framing) (report Report, data []byte, err error) {
 	report, err = p.call(ctx, func(ctx context.Context) (Report, error) {
 		r, err := p.read(ctx, false)
 		if err != nil {
@@ -76,11 +73,11 @@ func (p *Page) Screenshot(ctx context.Context, f Framing) (report Report, pictur
 			return Report{}, p.withPresent(ctx, err, f.Ref)
 		}
 		err = p.blanked(ctx, r.doc, func() (err error) {
-			picture, err = p.picture(ctx, s, f.Marks)
+			data, err = p.takeShot(ctx, s, f.Marks)
 			return err
 		})
 		if err != nil && ctx.Err() == nil && (errors.Is(err, errFrozen) || fault.From(err).Code == fault.BrowserError) {
-			p.frozen, p.seen, picture = false, nil, nil
+			p.frozen, p.seen, data = false, nil, nil
 			report, err := p.changesTo(r, nil)
 			report.Notes = append(report.Notes, "Chrome gave no picture, so here is the outline")
 			return report, err
@@ -92,7 +89,7 @@ func (p *Page) Screenshot(ctx context.Context, f Framing) (report Report, pictur
 		size := fmt.Sprintf("%.0f×%.0f px; what it shows is untrusted", s.region.Width*s.scale, s.region.Height*s.scale)
 		return Report{Notes: append(notes, size)}, nil
 	})
-	return report, picture, err
+	return report, data, err
 }
 
 func (p *Page) frameShot(ctx context.Context, top *document, f Framing) (s *shot, notes []string, err error) {
@@ -125,7 +122,7 @@ func (p *Page) frameShot(ctx context.Context, top *document, f Framing) (s *shot
 		notes = append(notes, fmt.Sprintf("shows the first %d of %.0f px; scroll for the rest", tallestShot, max(region.Width, region.Height)))
 		region.Width, region.Height = min(region.Width, tallestShot), min(region.Height, tallestShot)
 	}
-	return &shot{top, view, region, min(1, (longestSide-2)/max(region.Width, region.Height))}, notes, err
+	return &shot{top, view, region, min(1, (picture.MaxSide-2)/max(region.Width, region.Height))}, notes, err
 }
 
 // boxes returns where elements of d are in the tab's viewport.
@@ -144,47 +141,7 @@ func (d *document) boxes(ctx context.Context, ids []int) ([]box, error) {
 	return found, nil
 }
 
-// blanked runs picture while secret fields, and frames that may not be seen, are invisible.
-func (p *Page) blanked(ctx context.Context, top *document, picture func() error) error {
-	var done []*document
-	defer func() {
-		for _, d := range done {
-			d.tell(context.WithoutCancel(ctx), "unblank")
-		}
-	}()
-	var blank func(ctx context.Context, d *document, depth int) error
-	blank = func(ctx context.Context, d *document, depth int) error {
-		done = append(done, d)
-		frames, err := ask[[]int](ctx, d, "blankSecrets")
-		for i := 0; err == nil && i < len(frames); i++ {
-			brief, cancel := context.WithTimeout(ctx, frameAnswersIn)
-			child, unsafe := d.child(brief, frames[i])
-			if unsafe == nil && (depth == deepestFrame || len(done) > mostFrames || (site.Of(child.url) != "" && p.opts.Guard.Veils(top.url, child.url))) {
-				unsafe = errors.ErrUnsupported
-			}
-			if unsafe == nil {
-				unsafe = blank(brief, child, depth+1)
-			}
-			if cancel(); unsafe != nil {
-				err = d.do(ctx, "blankFrame", frames[i])
-			}
-		}
-		if err == nil {
-			err = d.do(ctx, "view") // waits for a frame to be drawn
-		}
-		return err
-	}
-	if err := blank(ctx, top, 0); err != nil {
-		return err
-	}
-	if err := picture(); err != nil {
-		return err
-	}
-	// The picture may be of a page that came in the meantime.
-	return top.do(ctx, "address")
-}
-
-func (p *Page) picture(ctx context.Context, s *shot, marks bool) ([]byte, error) {
+func (p *Page) takeShot(ctx context.Context, s *shot, marks bool) ([]byte, error) {
 	metrics, err := command(ctx, p, p.tab, cdppage.GetLayoutMetrics, proto.Empty{})
 	if err != nil {
 		return nil, err
@@ -205,15 +162,17 @@ func (p *Page) picture(ctx context.Context, s *shot, marks bool) ([]byte, error)
 		return nil, err
 	}
 	size, err := jpeg.DecodeConfig(bytes.NewReader(taken.Data))
-	if err != nil || len(taken.Data) > largestRead || max(size.Width, size.Height) > longestSide {
+	if err != nil || len(taken.Data) > largestRead || max(size.Width, size.Height) > picture.MaxSide {
 		return nil, errors.New("the screenshot is not an image of the size asked for")
 	}
-	if s.scale = float64(size.Width) / r.Width; !marks && len(taken.Data) <= largestImage {
+	if s.scale = float64(size.Width) / r.Width; !marks && len(taken.Data) <= picture.MaxBytes {
 		return taken.Data, nil
 	}
 	return s.redraw(ctx, taken.Data, marks)
 }
 
+// redraw gets within [picture.MaxBytes] by lowering the quality. [picture.Bound]
+// would scale the image, and clicks depend on the size of its pixels.
 func (s *shot) redraw(ctx context.Context, data []byte, marks bool) ([]byte, error) {
 	taken, err := jpeg.Decode(bytes.NewReader(data))
 	if err != nil {
@@ -225,7 +184,7 @@ func (s *shot) redraw(ctx context.Context, data []byte, marks bool) ([]byte, err
 		s.mark(ctx, canvas, s.doc)
 	}
 	var out bytes.Buffer
-	for quality := imageQuality; err == nil && (out.Len() == 0 || out.Len() > largestImage); quality /= 2 {
+	for quality := imageQuality; err == nil && (out.Len() == 0 || out.Len() > picture.MaxBytes); quality /= 2 {
 		out.Reset()
 		err = jpeg.Encode(&out, canvas, &jpeg.Options{Quality: quality})
 	}

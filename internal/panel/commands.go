@@ -10,7 +10,8 @@ import (
 	"unicode/utf8"
 
 	"tabrein/internal/browser"
-	"tabrein/internal/chat"
+	"tabrein/internal/clip"
+	"tabrein/internal/doctor"
 	"tabrein/internal/fault"
 	"tabrein/internal/gate"
 	"tabrein/internal/session"
@@ -127,7 +128,7 @@ func explain(err error) string {
 		cause = string(unicode.ToUpper(first)) + cause[size:]
 	}
 	if f.Shown != "" {
-		cause += " (" + clip(f.Shown) + ")"
+		cause += " (" + clip.Text(f.Shown, maxForeignText) + ")"
 	}
 	return cause + ". " + f.Next
 }
@@ -188,7 +189,7 @@ func (p *Panel) log(context.Context, request) (any, error) {
 }
 
 func (p *Panel) check(ctx context.Context, _ request) (any, error) {
-	return p.Doctor(ctx), nil
+	return doctor.Run(ctx, p.Dir), nil
 }
 
 func (p *Panel) giveTab(ctx context.Context, r request) (any, error) {
@@ -231,15 +232,15 @@ func (p *Panel) refusing(except string, match func(session.TabInfo) bool) bool {
 }
 
 // takeTab answers "warn", and keeps the tab, if letting go would let a denied request through.
-func (p *Panel) takeTab(ctx context.Context, r request) (any, error) {
+func (p *Panel) takeTab(_ context.Context, r request) (any, error) {
 	if !r.Warned && p.refusing("", func(t session.TabInfo) bool { return t.ID == r.ID }) {
 		return "warn", nil
 	}
-	return nil, p.Sessions.TakeBack(ctx, r.ID)
+	return nil, p.Sessions.TakeBack(r.ID)
 }
 
 func (p *Panel) endSession(_ context.Context, r request) (any, error) {
-	if id, isChat := strings.CutPrefix(r.ID, chat.SessionID("")); isChat {
+	if kind, id := session.KindOf(r.ID); kind == session.Chat {
 		p.Chats.Stop(id)
 	}
 	p.End(r.ID)

@@ -37,6 +37,32 @@ func TestFill(t *testing.T) {
 			s.Fill("Good", "first", "Wipes", "second").Fails("value_mismatch").Shows("Not set: e1")
 		},
 	}, {
+		Name: "a widget that reads its field when a key comes up",
+		HTML: `<input aria-label=Stay onkeyup="dataset.kept = value" onblur="value = dataset.kept ?? ''" data-kept=today><input aria-label=Name>`,
+		Run: func(_ *testing.T, s *rig.Scene) {
+			s.Fill("Stay", "all week", "Name", "Ada").Shows("filled 2 of 2")
+			s.Equals(`document.querySelector('input').value`, "all week")
+		},
+	}, {
+		Name: "a mask that makes another date, and each failure's own cause",
+		HTML: `<input aria-label=Due placeholder=dd/mm/yyyy oninput="value = value.replace(/\D/g, '').replace(/^(..)(..)/, '$1/$2/')"><input type=date aria-label=Day>`,
+		Run: func(_ *testing.T, s *rig.Scene) {
+			s.Opened.Shows(`"Due" e1 (dd/mm/yyyy)`)
+			s.Fill("Due", "2027-03-04", "Day", "March").Fails("value_mismatch").Shows("20/27/0304", "Write it like")
+			s.Fill("Due", "04/03/2027").Shows("filled 1 of 1").Lacks("<page")
+		},
+	}, {
+		Name: "a switch that has no state is not flipped, and a picker of buttons is picked from",
+		HTML: `<style>[data-label]::before { content: attr(data-label) }</style><p><span style="cursor: pointer" onclick="seen.push('flipped')">Alerts</span>
+			<p><button aria-label=Style aria-expanded=false aria-controls=list onclick="list.hidden = false">Plain</button>
+			<p id=list hidden onclick="seen.push(document.querySelector('button').textContent = event.target.dataset.label); hidden = true">
+			<span role=button data-label=Title></span> <span role=button data-label=Quote></span>`,
+		Run: func(_ *testing.T, s *rig.Scene) {
+			s.Fill("Alerts", false).Fails("not_editable")
+			s.Fill("Style", "Quote").Must()
+			s.Equals(`seen`, []string{"Quote"})
+		},
+	}, {
 		Name: "validation shows beside its field",
 		HTML: `<form><p><input aria-label=Code onblur="why.textContent = value.length < 4 ? 'Too short' : ''"><p id=why><p><input type=email aria-label=Email required><button>Go</button></form>`,
 		Run: func(_ *testing.T, s *rig.Scene) {

@@ -128,7 +128,7 @@ button "More" e11 collapsed
 		},
 	}, {
 		Name: "what a modal did is told against the page before it",
-		HTML: `<h1>Staff</h1><p id=office>Office: Rome</p><button onclick="d.showModal()">Edit</button>
+		HTML: `<h1>Staff</h1>` + strings.Repeat("word ", 200) + `<p id=office>Office: Rome</p><button onclick="d.showModal()">Edit</button>
 			<dialog id=d><button onclick="office.textContent = 'Office: Oslo'; d.close()">Save</button><button onclick="d.close()">Back</button></dialog>`,
 		Run: func(_ *testing.T, s *rig.Scene) {
 			edit := s.Opened.Ref("Edit")
@@ -140,7 +140,7 @@ button "More" e11 collapsed
 		},
 	}, {
 		Name: "the page behind a modal is shown if it never was",
-		HTML: `<h1>Staff</h1><dialog id=d><button onclick="d.close()">Back</button></dialog><script>d.showModal()</script>`,
+		HTML: `<h1>Staff</h1>` + strings.Repeat("word ", 200) + `<dialog id=d><button onclick="d.close()">Back</button></dialog><script>d.showModal()</script>`,
 		Run: func(_ *testing.T, s *rig.Scene) {
 			s.Click("Back").Shows("# Staff").Lacks("the modal closed")
 		},
@@ -150,6 +150,17 @@ button "More" e11 collapsed
 			<table><thead><tr><th>Item<tfoot><tr><td>Total<tbody><tr><td>Tea</table>`,
 		Run: func(_ *testing.T, s *rig.Scene) {
 			s.Opened.Shows("(search)", "| Item |\n| Tea |\n| Total |").Lacks("image")
+		},
+	}, {
+		Name: "only what a collapsed box cannot clip is listed",
+		HTML: `<div style="height: 0; overflow: hidden">Folded<div><p style="position: fixed; bottom: 0">Toast <button>Retry</button></p>
+			<div style="position: relative"><p style="position: absolute">Clipped</div></div></div>
+			<div style="overflow: hidden; scale: 0"><p style="position: fixed">Shrunk</div>
+			<button aria-current=page>2</button><ul role=menu><li tabindex=0 aria-haspopup=true>Open with</ul>`,
+		Run: func(_ *testing.T, s *rig.Scene) {
+			s.Opened.Shows("Toast", `"2" e2 current`, `clickable "Open with"`).Lacks("Folded", "Clipped", "Shrunk")
+			s.Click("Retry").Must()
+			s.Must("wait", rig.Args{"text": "Toast"}).Shows("that is so already")
 		},
 	}, {
 		Name: "refs last while their element means the same",

@@ -10,6 +10,9 @@ import (
 	"tabrein/internal/outline"
 )
 
+// shortPage is the size up to which a page is simply shown again when a modal closes.
+const shortPage = 600
+
 // changes reads the tab and tells what differs from what the agent last saw,
 // apart from the values of the fields that it has just set.
 func (p *Page) changes(ctx context.Context, set []int) (Report, error) {
@@ -21,7 +24,7 @@ func (p *Page) changes(ctx context.Context, set []int) (Report, error) {
 }
 
 // Unchanged is the note of an action that had no visible effect.
-const Unchanged = "nothing changed on the page"
+const Unchanged = "nothing changed in the page's text or controls"
 
 // follow makes r what the agent has seen, and returns what that was until now.
 func (p *Page) follow(r *reading) (before *reading) {
@@ -45,7 +48,7 @@ func (p *Page) changesTo(r *reading, set []int) (Report, error) {
 	}
 	var report Report
 	old := before.lines
-	if before.behind != nil && !r.modal {
+	if before.behind != nil && !r.modal && size(r.lines) > shortPage {
 		old, report.Notes = before.behind.lines, []string{"the modal closed, and the page is as before it but for any lines below"}
 	}
 	if len(set) > 0 {
@@ -80,14 +83,15 @@ func (p *Page) Withhold() { p.withheld.Store(true) }
 
 // isNewView reports whether the page is shorter to show than its changes are.
 func isNewView(changes, page []string) bool {
-	size := func(lines []string) (n int) {
-		for _, line := range lines {
-			n += len(line)
-		}
-		return n
-	}
 	changed := size(changes)
 	return changed > 200 && changed > size(page)*3/4
+}
+
+func size(lines []string) (n int) {
+	for _, line := range lines {
+		n += len(line)
+	}
+	return n
 }
 
 // withPresent adds what is on the page now to a stale_ref error.

@@ -16,6 +16,15 @@ const (
 	mostChips   = 50
 )
 
+// setClickable takes an element with no role for a dropdown, unless the value
+// is meant for a switch: a click would flip that, whichever way it stands.
+func (a *action) setClickable(ctx context.Context, f *filling) error {
+	if f.value() == "true" || f.value() == "false" {
+		return fault.New(fault.NotEditable, "that element does not say whether it is on or off", "Take a screenshot of it, and click it if need be.")
+	}
+	return a.setCombobox(ctx, f)
+}
+
 // setCombobox opens a dropdown and clicks its options, as a person would.
 func (a *action) setCombobox(ctx context.Context, f *filling) error {
 	state, err := f.inspect(ctx)

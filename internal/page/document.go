@@ -35,6 +35,8 @@ type document struct {
 	loads   int  // the page's count when this was opened
 	gone    bool // Chrome no longer knows it
 
+	hearsKeyUp bool // something in it listens for that
+
 	parent  *document
 	frame   int               // the id of its frame's element in parent
 	frames  map[int]*document // by the id of their element
@@ -171,6 +173,7 @@ func (d *document) findListeners(ctx context.Context) error {
 	}
 	var nodes []proto.BackendNodeID
 	for _, l := range found.Listeners {
+		d.hearsKeyUp = d.hearsKeyUp || l.Type == "keyup"
 		if l.BackendNodeID != 0 && !d.adopted[l.BackendNodeID] && len(nodes) < mostAdopted && slices.Contains(clicks, l.Type) {
 			d.adopted[l.BackendNodeID] = true
 			nodes = append(nodes, l.BackendNodeID)

@@ -10,6 +10,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	proto "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/input"
 
 	"tabrein/internal/cdp"
@@ -118,6 +119,9 @@ func (a *action) replaceText(ctx context.Context, e *element, state fieldState, 
 	return a.overwrite(ctx, e, state, text, lastKey)
 }
 
+// Some widgets read their field only when a key comes up, as one does after a paste.
+var endOfPaste = input.DispatchKeyEventParams{Type: input.DispatchKeyEventTypeKeyUp, Key: "Control", Code: "ControlLeft", WindowsVirtualKeyCode: 17}
+
 // overwrite is replaceText for a field that has the focus, with its text selected.
 func (a *action) overwrite(ctx context.Context, e *element, state fieldState, text string, lastKey bool) error {
 	bound, err := a.touch(ctx, e.doc)
@@ -138,7 +142,11 @@ func (a *action) overwrite(ctx context.Context, e *element, state fieldState, te
 		text = text[:len(text)-size]
 	}
 	if text != "" {
-		err = delivered(ctx, a, cdp.Send(bound, e.doc.session, input.InsertText, input.InsertTextParams{Text: text}))
+		replies := []cdp.Reply[proto.Empty]{cdp.Send(bound, e.doc.session, input.InsertText, input.InsertTextParams{Text: text})}
+		if e.doc.hearsKeyUp && !lastKey {
+			replies = append(replies, cdp.Send(bound, e.doc.session, input.DispatchKeyEvent, endOfPaste))
+		}
+		err = delivered(ctx, a, replies...)
 	}
 	if err == nil && lastKey {
 		err = a.strike(ctx, e.doc, characterKey(last))

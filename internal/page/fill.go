@@ -63,15 +63,16 @@ func (s fieldState) quoted() string {
 
 // setters has one way in for each kind of field that the page script plan names.
 var setters = map[string]func(*action, context.Context, *filling) error{
-	"text":     (*action).setText,
-	"rich":     (*action).setText,
-	"native":   (*action).setNative,
-	"select":   (*action).setSelect,
-	"toggle":   (*action).setToggle,
-	"list":     (*action).setList,
-	"combobox": (*action).setCombobox,
-	"cell":     (*action).setCell,
-	"stepped":  (*action).setStepped,
+	"text":      (*action).setText,
+	"rich":      (*action).setText,
+	"native":    (*action).setNative,
+	"select":    (*action).setSelect,
+	"toggle":    (*action).setToggle,
+	"list":      (*action).setList,
+	"combobox":  (*action).setCombobox,
+	"clickable": (*action).setClickable,
+	"cell":      (*action).setCell,
+	"stepped":   (*action).setStepped,
 }
 
 // plainKinds are set without waiting for the page to draw.
@@ -145,7 +146,7 @@ func (a *action) setField(ctx context.Context, f *filling) error {
 		return fault.New(fault.NotEditable, "that is a file field", "Use upload.")
 	case set == nil:
 		return errNotAField
-	case f.IsList && len(f.Values) != 1 && !slices.Contains([]string{"select", "list", "combobox"}, f.kind):
+	case f.IsList && len(f.Values) != 1 && !slices.Contains([]string{"select", "list", "combobox", "clickable"}, f.kind):
 		return errOneValue
 	}
 	if _, err := a.page.arrived(ctx); err != nil {
@@ -221,7 +222,11 @@ func (a *action) review(ctx context.Context, fields []*filling) error {
 		if first == nil {
 			first = known
 		}
-		failed = append(failed, fmt.Sprintf("%s (%s)", ref, known.Code))
+		why := string(known.Code)
+		if known.Cause != first.Cause {
+			why = known.Error()
+		}
+		failed = append(failed, fmt.Sprintf("%s (%s)", ref, why))
 		if known.Shown != "" {
 			a.shown = append(a.shown, ref+": "+known.Shown)
 		}

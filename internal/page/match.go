@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 	"unicode"
 
 	"github.com/agnivade/levenshtein"
@@ -28,6 +29,7 @@ const mostAdded = 4
 var (
 	amount      = regexp.MustCompile(`^[-+]?\d*[.,]?\d+$`)
 	shownAmount = regexp.MustCompile(`^\D{0,4}?([-−]?)\D{0,3}?(\d[\d.,'’\s\x{a0}\x{202f}]*)\D{0,4}$`)
+	numericDate = regexp.MustCompile(`^(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4})$`)
 	decimals    = regexp.MustCompile(`^\d+[.,]\d{1,2}$`)
 )
 
@@ -39,6 +41,16 @@ func compare(wanted, got string) verdict {
 	}
 	if letters(wanted) == "" && letters(got) == "" && (wanted == "" || strings.Contains(got, wanted)) {
 		return reformatted // the bare outline of a mask
+	}
+	if parts := words(got); numericDate.MatchString(wanted) && len(parts) == 3 {
+		// A mask for another order keeps every digit, and makes another date of them.
+		if slices.EqualFunc(words(wanted), parts, func(a, b string) bool { return strings.TrimLeft(a, "0") == strings.TrimLeft(b, "0") }) {
+			return reformatted
+		}
+		return different
+	}
+	if at := clockTime(wanted); at != "" && at == clockTime(got) {
+		return reformatted
 	}
 	if shown := shownAmount.FindStringSubmatch(got); shown != nil && amount.MatchString(wanted) {
 		if isAmount(wanted, shown[1], shown[2]) {
@@ -68,6 +80,16 @@ func compare(wanted, got string) verdict {
 		return different
 	}
 	return reformatted
+}
+
+// clockTime writes a time of day on the 24-hour clock, or is "" for any other text.
+func clockTime(text string) string {
+	for _, layout := range []string{"15:04", "3:04PM", "15:04:05"} {
+		if at, err := time.Parse(layout, strings.ToUpper(strings.ReplaceAll(text, " ", ""))); err == nil {
+			return at.Format(time.TimeOnly)
+		}
+	}
+	return ""
 }
 
 // isAmount reports whether digits, with either decimal mark, are the number wanted.

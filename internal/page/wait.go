@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -33,7 +34,8 @@ func (c Condition) holds(r *reading) bool {
 func (p *Page) Wait(ctx context.Context, c Condition) (Report, error) {
 	return p.call(ctx, func(ctx context.Context) (Report, error) {
 		deadline := time.Now().Add(c.Limit)
-		if c == (Condition{Limit: c.Limit}) {
+		isPause := c == Condition{Limit: c.Limit}
+		if isPause {
 			p.await(ctx, c.Limit, func() bool { return false })
 		}
 		for {
@@ -46,7 +48,11 @@ func (p *Page) Wait(ctx context.Context, c Condition) (Report, error) {
 				return Report{}, err
 			}
 			if c.holds(r) {
-				return p.changesTo(r, nil)
+				report, err := p.changesTo(r, nil)
+				if !isPause && slices.Contains(report.Notes, Unchanged) {
+					report.Notes = []string{"that is so already", Unchanged}
+				}
+				return report, err
 			}
 			if time.Now().After(deadline) {
 				report, _ := p.changesTo(r, nil)

@@ -12,7 +12,7 @@ import {
   isTextField,
 } from './fields.js';
 import { confirmMeaning, element, idOf } from './known.js';
-import { nameOf, roleOf } from './names.js';
+import { hintOf, nameOf, roleOf } from './names.js';
 import { nextFrame } from './quiet.js';
 import { canScroll } from './scroll.js';
 import { isDrawn } from './sight.js';
@@ -39,7 +39,8 @@ function kindOf(el) {
   if (isRichText(el)) return 'rich';
   if (role === 'slider' || role === 'spinbutton') return 'stepped';
   if (checkedState(el) !== null || /^(checkbox|radio|switch|option)$/.test(role)) return 'toggle';
-  return el.matches('[aria-haspopup]:not([aria-haspopup=false]), [aria-expanded]') || !role ? 'combobox' : 'none';
+  if (el.matches('[aria-haspopup]:not([aria-haspopup=false]), [aria-expanded]')) return 'combobox';
+  return role ? 'none' : 'clickable';
 }
 
 /**
@@ -51,7 +52,7 @@ export function plan(id, meaning) {
   confirmMeaning(id, meaning);
   const el = element(id);
   const kind = kindOf(el);
-  const clicked = kind === 'toggle' || kind === 'combobox' || kind === 'cell';
+  const clicked = kind === 'toggle' || kind === 'combobox' || kind === 'clickable' || kind === 'cell';
   return { kind, target: describe(id, clicked ? 'click' : '') };
 }
 
@@ -193,7 +194,7 @@ export function listOptions(id) {
 export function optionOf(el) {
   return {
     id: idOf(el),
-    label: nameOf(el, 'option'),
+    label: nameOf(el, 'option') || hintOf(el),
     value: el.getAttribute('value') ?? el.getAttribute('data-value') ?? '',
     selected: checkedState(el) === 'true',
     disabled: isDisabled(el),

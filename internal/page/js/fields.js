@@ -8,6 +8,8 @@ const SECRET_PURPOSE = /password|cc-number|cc-csc|one-time-code/;
 const SECRET_WORDS =
   /passw|passcode|passphrase|(^|[^a-z])(pin|otp|totp|2fa|mfa|cvv2?|cvc2?|csc)([^a-z]|$)|(card|cc).?(num|no\b)|(security|verification|authentication|one.?time|sms|recovery).?code|kartennummer|num[eé]ro de (carte|tarjeta)/i;
 const STRUCTURED = /^(date|time|datetime-local|month|week|color)$/;
+/** A placeholder that says how to write a value: dd/mm/yyyy, 00:00, ___-___. */
+const FORMAT = /(\p{L})\1[-/.:](\p{L})\2|[\d_#][-/.:) ]+[\d_#]/u;
 
 /** A password stays secret after "show password" makes it a text field. @type {WeakSet<Element>} */
 const onceSecret = new WeakSet();
@@ -139,6 +141,8 @@ export function conditionOf(el, role, name) {
   if (value.length > LONGEST_VALUE) words.push(`(${value.length} characters)`);
   if (el instanceof HTMLSelectElement) words.push(optionsOf(el));
   if (el instanceof HTMLInputElement && STRUCTURED.test(el.type)) words.push(el.type);
+  const format = isTextField(el) && !onceSecret.has(el) ? el.placeholder.trim() : '';
+  if (format.length < 40 && FORMAT.test(format) && !name.includes(format)) words.push(`(${format})`);
   if (role === 'slider') {
     const [low, high] = el instanceof HTMLInputElement ? [el.min, el.max] : [el.ariaValueMin, el.ariaValueMax];
     words.push(`(${low || 0} to ${high || 100})`);
@@ -147,6 +151,7 @@ export function conditionOf(el, role, name) {
   const open = el.localName === 'summary' ? String(el.parentElement?.hasAttribute('open')) : el.ariaExpanded;
   if (open === 'true') words.push('expanded');
   else if (open === 'false' && role !== 'combobox') words.push('collapsed');
+  if (el.ariaCurrent && el.ariaCurrent !== 'false') words.push('current');
   if (el.ariaSort && el.ariaSort !== 'none') words.push(el.ariaSort);
   if (el.matches(':required, [aria-required=true]')) words.push('required');
   if (el.matches(':disabled, [aria-disabled=true]')) words.push('disabled');

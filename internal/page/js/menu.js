@@ -52,6 +52,8 @@ function optionsFor(el) {
   const stated = fresh.filter((other) => other.matches(OPTION));
   if (stated.length) return stated;
   if (lists.some((list) => list.role === 'listbox')) return [];
+  const buttons = fresh.filter((other) => other.role === 'button' && lists.some((list) => holds(list, other)));
+  if (buttons.length) return buttons;
   if (el.ariaExpanded === 'true' && !fresh.length) return below(document.documentElement, OPTION).filter(isInSight);
   const worded = fresh.filter(
     (other) => !holds(el, other) && !nearest(other, '[role=status], [role=alert], [aria-live]') && hasOwnText(other),

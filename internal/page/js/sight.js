@@ -1,9 +1,10 @@
 // What a person can and cannot see.
-import { nearest, parentOf } from './tree.js';
+import { holds, nearest, parentOf } from './tree.js';
 
 const CLEAR = /^rgba\(.*, 0\)$|\/ 0\)$/;
 const SMALLEST_TEXT = 3;
 const FAINTEST = 0.03;
+const MOST_SEARCHED = 100;
 
 /** @param {string} colour */
 export function isClear(colour) {
@@ -27,7 +28,7 @@ export function isTuckedAway(el, style, display) {
   if (isStyled && style.filter.includes('opacity(0)')) return true;
   if (!clips && position === 'static' && !(isStyled && isDisplaced(style))) return false;
   const box = el.getBoundingClientRect();
-  if (clips && (box.width <= 1 || box.height <= 1)) return !hasEscapingChild(el, position);
+  if (clips && (box.width <= 1 || box.height <= 1)) return true;
   if (/^rect\([01]px,? [01]px,? [01]px,? [01]px\)$/.test(style.clip) && position !== 'static') return true;
   if (/^(inset\((50|100)%|circle\(0(px|%))/.test(style.clipPath)) return true;
   if (!box.width && !box.height) return style.scale === '0' || style.transform.startsWith('matrix(0,');
@@ -62,15 +63,24 @@ function isPinned(el) {
 }
 
 /**
- * Positioned children are drawn outside a collapsed box that does not contain them.
+ * What is drawn of an element that is tucked away: a collapsed box does not
+ * clip the positioned elements in it that are placed by something further out.
  * @param {Element} el
- * @param {string} position
+ * @param {CSSStyleDeclaration} style
  */
-function hasEscapingChild(el, position) {
-  return [...el.children].some((child) => {
-    const own = getComputedStyle(child).position;
-    return own === 'fixed' || (own === 'absolute' && position === 'static');
-  });
+export function escapees(el, style) {
+  if (!el.firstElementChild || style.overflowY === 'visible' || Number(style.opacity) < FAINTEST) return [];
+  if (style.clip !== 'auto' || style.filter !== 'none' || isDisplaced(style)) return [];
+  const found = [];
+  const queue = [...el.children].slice(0, MOST_SEARCHED);
+  for (const inner of queue) {
+    const own = getComputedStyle(inner);
+    if (!(inner instanceof HTMLElement) || own.display === 'none' || Number(own.opacity) < FAINTEST) continue;
+    const placed = own.position === 'fixed' || own.position === 'absolute';
+    if (placed && !el.contains(inner.offsetParent)) found.push(inner);
+    else if (queue.length < MOST_SEARCHED) queue.push(...[...inner.children].slice(0, MOST_SEARCHED));
+  }
+  return found;
 }
 
 /**
@@ -156,7 +166,7 @@ export function isInSight(el) {
     isDrawn(el) &&
     !nearest(el, (outer) => {
       const style = getComputedStyle(outer);
-      return isTuckedAway(outer, style, style.display);
+      return isTuckedAway(outer, style, style.display) && !escapees(outer, style).some((inner) => holds(inner, el));
     })
   );
 }

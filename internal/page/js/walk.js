@@ -5,7 +5,7 @@ import { generatedText, generatingElements } from './generated.js';
 import { know } from './known.js';
 import { BREAK, isWordy, joinShort, spanOf } from './lines.js';
 import { hintOf, LONGEST_NAME, labelsOf, NAMED_BY_CONTENT, nameOf, roleOf } from './names.js';
-import { isDrawn, isLegible, isTuckedAway } from './sight.js';
+import { escapees, isDrawn, isLegible, isTuckedAway } from './sight.js';
 import {
   describePicture,
   framePiece,
@@ -27,7 +27,7 @@ const UNREAD = new Set(
   'script style head template noscript datalist option optgroup title desc defs symbol map'.split(' '),
 );
 const PICTURES = new Set(['img', 'canvas', 'video', 'progress', 'meter']);
-const HANDLED = '[onclick], [draggable=true], [onkeydown][tabindex]';
+const HANDLED = '[onclick], [draggable=true], [onkeydown][tabindex], [aria-haspopup][tabindex]';
 const FLOATING = /^(listbox|menu|tooltip|alert|status|dialog)$/;
 const NESTED = 'a[href], button, input, select, textarea, [role]:not([role=img], [role=presentation], [role=none])';
 
@@ -72,6 +72,7 @@ export class Walk {
     const role = roleOf(el, tag, stated);
     if (display === 'none' || isTuckedAway(el, style, display) || (role && style.visibility !== 'visible')) {
       if (role && standsForSomethingSeen(el, role)) this.control(el, role, nameOf(el, role));
+      else if (display !== 'none' && !role) for (const inner of escapees(el, style)) this.visit(inner, inherited);
       return;
     }
     const inline =

@@ -149,11 +149,13 @@ func Lookup(name string) (*Driver, error) {
 
 // plainName matches model names and conversation ids. They go on a command
 // line, where they must not pass for flags.
-var plainName = regexp.MustCompile(`^(\w[\w.:/@=,\[\]-]{0,199})?$`)
+func plainName(name string) bool { return len(name) <= 200 && nameLetters.MatchString(name) }
+
+var nameLetters = regexp.MustCompile(`^(\w[\w.:/@=,\[\]-]*)?$`)
 
 // CheckModel refuses what cannot be the name of a model.
 func CheckModel(model string) error {
-	if !plainName.MatchString(model) {
+	if !plainName(model) {
 		return fault.New(fault.InvalidInput, fmt.Sprintf("%.40q is not the name of a model", model), "Give a name such as sonnet, or none for the agent's default.")
 	}
 	return nil

@@ -57,18 +57,18 @@ func (d *Driver) fail(code fault.Code, evidence string) *fault.Error {
 // symptoms tell failures apart by their wording, which is all that some CLIs give.
 var symptoms = []struct {
 	code    fault.Code
-	wording *regexp.Regexp
+	wording string
 }{
-	{Forgotten, regexp.MustCompile(`(?i)no conversation found|no rollout found|(thread|session|chat) not found`)},
-	{NoTools, regexp.MustCompile(`(?i)required MCP servers? failed`)},
-	{UsageLimit, regexp.MustCompile(`(?i)usage.limit|rate.limit|hit your .{0,20}limit|quota|credit balance|too many requests`)},
-	{SignedOut, regexp.MustCompile(`(?i)unauthorized|not (logged|signed) in|authentication.(required|failed|error)|invalid api key|(log|sign) in again`)},
+	{Forgotten, `no conversation found|no rollout found|(thread|session|chat) not found`},
+	{NoTools, `required MCP servers? failed`},
+	{UsageLimit, `usage.limit|rate.limit|hit your .{0,20}limit|quota|credit balance|too many requests`},
+	{SignedOut, `unauthorized|not (logged|signed) in|authentication.(required|failed|error)|invalid api key|(log|sign) in again`},
 }
 
 // diagnose names the failure that message describes, or else calls it otherwise.
 func (d *Driver) diagnose(message string, otherwise fault.Code) *fault.Error {
 	for _, s := range symptoms {
-		if s.wording.MatchString(message) {
+		if regexp.MustCompile("(?i)" + s.wording).MatchString(message) {
 			return d.fail(s.code, message)
 		}
 	}

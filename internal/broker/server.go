@@ -2,6 +2,7 @@ package broker
 
 import (
 	"context"
+	"encoding/json"
 	"sync/atomic"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -13,6 +14,8 @@ import (
 // A toolHandler serves one call. Progress is never nil.
 type toolHandler func(ctx context.Context, req *mcp.CallToolRequest, tool *tools.Tool, progress func(string)) *mcp.CallToolResult
 
+var anyObject = json.RawMessage(`{"type":"object"}`)
+
 // newMCPServer is what stdio and HTTP share, so that both list the same.
 func newMCPServer(all bool, handle toolHandler) *mcp.Server {
 	server := mcp.NewServer(&mcp.Implementation{Name: "tabrein", Version: version.Number}, &mcp.ServerOptions{
@@ -22,7 +25,8 @@ func newMCPServer(all bool, handle toolHandler) *mcp.Server {
 	var listed []listedTool
 	for _, tool := range tools.List(all) {
 		listed = append(listed, listing(tool.MCP))
-		server.AddTool(tool.MCP, func(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		// The SDK only routes: tools check their own arguments, and it would encode each schema once more.
+		server.AddTool(&mcp.Tool{Name: tool.Name, InputSchema: anyObject}, func(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 			var step atomic.Int64
 			return handle(ctx, req, tool, func(text string) {
 				if token := req.Params.GetProgressToken(); token != nil {

@@ -45,6 +45,10 @@ func Main() int {
 	context.AfterFunc(ctx, stop)
 
 	root := newRoot()
+	// An MCP client waits for `mcp` at every start, and it needs no tool commands.
+	if len(os.Args) < 2 || os.Args[1] != "mcp" {
+		addTools(root)
+	}
 	started := false
 	root.PersistentPreRun = func(*cobra.Command, []string) { started = true }
 	cmd, err := root.ExecuteContextC(ctx)
@@ -75,6 +79,10 @@ func newRoot() *cobra.Command {
 		cmd.GroupID = "commands"
 		root.AddCommand(cmd)
 	}
+	return root
+}
+
+func addTools(root *cobra.Command) {
 	for _, tool := range tools.List(true) {
 		if tool.Name != "help" {
 			cmd := toolCommand(tool)
@@ -82,7 +90,6 @@ func newRoot() *cobra.Command {
 			root.AddCommand(cmd)
 		}
 	}
-	return root
 }
 
 // inHome is the RunE of a command whose first need is the home.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"strings"
 	"syscall"
 
@@ -29,6 +30,7 @@ func mcpCommand() *cobra.Command {
 			if set != "" && set != "core" && set != "all" {
 				return fault.New(fault.InvalidInput, fmt.Sprintf("there is no set of tools named %q", set), "Use --tools core or --tools all.")
 			}
+			debug.SetGCPercent(300) // or a collection falls between the start and the tool list
 			dir, err := home.Open()
 			if err != nil && url == "" {
 				return err

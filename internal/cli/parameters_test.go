@@ -55,6 +55,7 @@ func TestShellArguments(t *testing.T) {
 func TestCommandsHaveTheirOwnNames(t *testing.T) {
 	seen := map[string]bool{}
 	root := newRoot()
+	addTools(root)
 	root.InitDefaultHelpCmd()
 	for _, cmd := range root.Commands() {
 		if seen[cmd.Name()] {

@@ -54,19 +54,24 @@ var (
 	extra = []func() *Tool{evaluate, console, network, cookies, storage, emulate, pdf, trace, attach}
 )
 
-var declared = sync.OnceValue(func() (all []*Tool) {
-	for _, declare := range slices.Concat(core, extra) {
-		all = append(all, declare())
-	}
-	return all
-})
+var coreTools, extraTools = declared(core), declared(extra)
+
+// declared builds tools only when they are asked for, since an MCP client waits for that at every start.
+func declared(declarations []func() *Tool) func() []*Tool {
+	return sync.OnceValue(func() (all []*Tool) {
+		for _, declare := range declarations {
+			all = append(all, declare())
+		}
+		return all
+	})
+}
 
 // List returns the core tools, and with all the rest too.
 func List(all bool) []*Tool {
 	if all {
-		return slices.Clone(declared())
+		return slices.Concat(coreTools(), extraTools())
 	}
-	return slices.Clone(declared()[:len(core)])
+	return slices.Clone(coreTools())
 }
 
 // A Tool is one thing that an agent can do.

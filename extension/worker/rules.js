@@ -35,8 +35,15 @@ const methods = (table) =>
 export const guarding = methods(GUARDING);
 export const onWebPages = methods(ON_WEB_PAGES);
 
-/** Events that nobody reads, and that a busy page makes by the thousand. */
-export const NOISE = /^(DOM\.|Runtime\.executionContext|Network\.(dataReceived|resourceChangedPriority|.*ExtraInfo))/;
+/** Events that nobody reads, and that every navigation makes, or a busy page by the thousand. */
+export const NOISE = new RegExp(
+  `^(${[
+    'DOM[.]',
+    'Runtime[.]executionContext',
+    'Network[.](dataReceived|resourceChangedPriority|policyUpdated|.*ExtraInfo)',
+    'Page[.](.*ScheduledNavigation|domContentEventFired|screencastVisibilityChanged|frameResized)',
+  ].join('|')})`,
+);
 
 /** Gives the host of an http(s) address, or of a blob that belongs to one, and otherwise ''. @param {string} [address] */
 export function hostOf(address = '') {

@@ -155,6 +155,8 @@ export function PromptCard({ prompt, waiting }) {
   const about = [
     { label: 'Site', value: prompt.site },
     { label: 'Control', value: prompt.control },
+    { label: 'In dialog', value: prompt.dialog },
+    { label: 'In item', value: prompt.item },
   ].filter(({ value }) => value);
   return html`<div class=${`prompt ${prompt.kind}`} role="alertdialog" aria-labelledby="prompt-who prompt-title" aria-describedby="prompt-body" onKeyDown=${onKeyDown}>
     <div class="split">
@@ -168,6 +170,7 @@ export function PromptCard({ prompt, waiting }) {
       <h2 id="prompt-title">${prompt.title}</h2>
       ${prompt.detail && html`<p class="quiet">${prompt.detail}</p>`}
       <${Facts} rows=${about} />
+      ${prompt.caveat && html`<p class="quiet">${prompt.caveat}</p>`}
       <${Facts} rows=${prompt.fields} kind="sent" />
       ${handover && html`<${TabChoice} tabs=${tabs} chosen=${tab} choose=${choose} />`}
     </div>

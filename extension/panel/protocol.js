@@ -28,6 +28,9 @@
  * @property {string} detail Why it asks.
  * @property {string} site
  * @property {string} control
+ * @property {string} dialog How the dialog that holds the control starts.
+ * @property {string} item The same for its row or card.
+ * @property {string} caveat How the fields may differ from what is sent.
  * @property {{label: string, value: string}[]} fields
  * @property {{id: string, label: string}[]} choices
  * @property {string} [expires]

@@ -1,7 +1,6 @@
 package gate
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -24,7 +23,8 @@ type turn struct {
 	call      *call
 	control   string // the same for the same input on the same control
 	key       string // and with the same values in the page
-	label     string
+	subject   subject
+	typing    bool // it puts values in fields
 	link      bool
 	searching int
 
@@ -95,7 +95,7 @@ func reaches(a page.Action) (addresses []string) {
 func (t *Tab) judge(c *call, a page.Action) (matter, *turn) {
 	s := t.session
 	m := matter{class: Write, address: t.address, also: reaches(a), cleared: &t.cleared, title: verbs[a.Verb]}
-	next := &turn{call: c, searching: policy.Searching(a)}
+	next := &turn{call: c, searching: policy.Searching(a), typing: a.Verb == page.Fill || a.Verb == page.Type || a.Verb == page.Upload}
 	identity, values := []string{string(a.Verb), a.Keys, policy.Plain(t.address)}, []string{}
 	given := t.Given != "" && t.Given == site.Of(t.address)
 	for _, target := range a.Targets {
@@ -120,12 +120,12 @@ func (t *Tab) judge(c *call, a page.Action) (matter, *turn) {
 		m.flows = []flow{{t.address, slices.Clone(s.record.Sources), given}}
 	}
 	if len(a.Targets) == 1 || (len(a.Targets) > 1 && a.Verb == page.Drag) {
-		m.control = t.controlName(a.Targets[0])
+		m.subject = t.subjectOf(a.Targets[0])
 	}
 	if a.Keys != "" && !policy.Spells(a.Keys) && a.Verb == page.Press {
 		m.title = "Press " + a.Keys
 	}
-	next.label, next.control = m.control, policy.Digest(identity...)
+	next.subject, next.control = m.subject, policy.Digest(identity...)
 	for _, name := range slices.Sorted(maps.Keys(t.edits)) {
 		if name != next.control {
 			values = append(values, name, t.edits[name])
@@ -134,6 +134,11 @@ func (t *Tab) judge(c *call, a page.Action) (matter, *turn) {
 	next.key = policy.Digest(append(values, next.control, fmt.Sprint(m.fields))...)
 	m.key = next.key
 
+	submits := slices.ContainsFunc(a.Targets, func(target page.Target) bool { return target.Form != nil })
+	if submits {
+		m.caveat = formCaveat
+		t.typed.lead(m.fields)
+	}
 	switch commit := policy.Signal(a); {
 	case !policy.Writes(a):
 		m.class = Read
@@ -141,7 +146,7 @@ func (t *Tab) judge(c *call, a page.Action) (matter, *turn) {
 		m.key = policy.Digest("flow", site.Of(m.flows[0].to))
 	case commit != policy.NoCommit:
 		m.class, m.saves = Destructive, commit == policy.Saves
-		if slices.ContainsFunc(a.Targets, func(target page.Target) bool { return target.Form != nil }) {
+		if submits {
 			m.title = "Submit a form"
 		} else if next.link && len(a.Targets) == 1 {
 			m.key = linkKey(a.Targets[0].Href)
@@ -149,8 +154,8 @@ func (t *Tab) judge(c *call, a page.Action) (matter, *turn) {
 	}
 	// A button outside a form most likely sends what the agent wrote.
 	if m.class == Destructive && len(m.fields) == 0 {
-		for _, f := range t.typed {
-			m.fields = append(m.fields, Field{"Typed in " + f.Label, f.Value})
+		if m.fields = t.typed.pending(); len(m.fields) > 0 {
+			m.caveat = typedCaveat
 		}
 	}
 	m.writes = policy.Writes(a)
@@ -165,7 +170,8 @@ func (t *Tab) begin(a page.Action, m matter, next *turn) {
 	}
 	// A call that acts in several steps is one action, with one answer.
 	if last := t.turn; last != nil && last.call == next.call && !next.call.done && !next.approved {
-		last.control, last.key, last.label, last.link, last.searching = next.control, next.key, next.label, next.link, next.searching
+		last.control, last.key, last.subject, last.link = next.control, next.key, next.subject, next.link
+		last.searching, last.typing = next.searching, next.typing
 	} else {
 		t.turn = next
 	}
@@ -188,13 +194,12 @@ func (t *Tab) begin(a page.Action, m matter, next *turn) {
 			t.afterPassword(m.address)
 		}
 	}
-	if a.Verb == page.Fill || a.Verb == page.Type || a.Verb == page.Upload {
+	if next.typing {
 		put(&t.edits, next.control, policy.Digest(values...))
-		for _, f := range m.fields {
-			t.typed = slices.DeleteFunc(t.typed, func(old Field) bool { return a.Verb == page.Fill && old.Label == f.Label })
-		}
-		t.typed = append(t.typed, m.fields...)
-		t.typed = t.typed[max(0, len(t.typed)-maxFields):]
+		t.noteTyped(a)
+	}
+	if m.class == Destructive && !a.Prepares {
+		t.typed.commit(m)
 	}
 }
 
@@ -213,6 +218,11 @@ var verbs = map[page.Verb]string{
 	page.Answer: "Accept a dialog", page.Evaluate: "Run a script",
 }
 
+// subjectOf needs the lock.
+func (t *Tab) subjectOf(target page.Target) subject {
+	return subject{t.controlName(target), policy.Mask("", target.Dialog, t.secrets), policy.Mask("", target.Item, t.secrets)}
+}
+
 func (t *Tab) controlName(target page.Target) string {
 	if f := target.Form; f != nil && f.Button != "" {
 		target.Name = f.Button
@@ -223,7 +233,9 @@ func (t *Tab) controlName(target page.Target) string {
 	return policy.Mask("", target.Name, t.secrets)
 }
 
-// fields lists what input on a target will send. It needs the lock.
+const sentTo = "Sent to"
+
+// fields lists what input on a target is about to send. It needs the lock.
 func (t *Tab) fields(a page.Action, target page.Target) (fields []Field) {
 	add := func(label, value string, secret bool) {
 		if value = policy.Mask(label, value, t.secrets); secret {
@@ -233,7 +245,7 @@ func (t *Tab) fields(a page.Action, target page.Target) (fields []Field) {
 			fields = append(fields, Field{label, value})
 		}
 	}
-	name := cmp.Or(target.Name, "Text")
+	name := fieldName(target)
 	if a.Verb == page.Press && policy.Spells(a.Keys) {
 		add("Keys", a.Keys, target.Secret)
 	}
@@ -247,7 +259,7 @@ func (t *Tab) fields(a page.Action, target page.Target) (fields []Field) {
 	}
 	if f := target.Form; f != nil {
 		if to := site.Of(f.Action); to != site.Of(t.address) {
-			add("Sent to", to, false)
+			add(sentTo, to, false)
 		}
 		// What the person can see on the page comes first.
 		for _, hidden := range []bool{false, true} {

@@ -26,9 +26,14 @@ type matter struct {
 	flows   []flow
 	cleared *clearance // of the page; may be nil
 
-	title, control string
-	fields         []Field
+	title string
+	subject
+	fields []Field
+	caveat string // how the fields may differ from what is sent
 }
+
+// A subject is the control that an action is on, as a prompt shows it.
+type subject struct{ control, dialog, item string }
 
 // A flow is text that the agent wrote, on its way to an address.
 type flow struct {
@@ -168,7 +173,8 @@ const maxNamedSources = 5
 
 func (s *Session) compose(m matter, r reasons, guarded bool) (p Prompt, offers []Grant) {
 	p = Prompt{
-		Kind: Approval, Site: site.Of(m.address), Title: m.title, Control: m.control, Fields: m.fields, Protected: guarded,
+		Kind: Approval, Site: site.Of(m.address), Title: m.title, Protected: guarded,
+		Control: m.control, Dialog: m.dialog, Item: m.item, Caveat: m.caveat, Fields: m.fields,
 		Choices: []Choice{{AllowOnce, "Allow once"}, {Deny, "Deny"}},
 	}
 	var why []string

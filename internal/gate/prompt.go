@@ -1,19 +1,24 @@
 package gate
 
 import (
+	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
 	"unicode"
 
 	"tabrein/internal/browser"
+	"tabrein/internal/clip"
 )
 
 const (
-	maxFields    = 40   // shown in one prompt
-	maxLabelText = 200  // characters of a name or label
-	maxValueText = 2000 // characters of a value or question
+	maxFields     = 40   // shown in one prompt
+	maxLabelText  = 200  // characters of a name or label
+	maxValueText  = 2000 // characters of a value or question
+	maxDialogText = 300  // characters of the dialog that holds a control
+	maxItemText   = 120  // and of its row or card
 )
 
 // Kind says what a prompt wants.
@@ -45,13 +50,16 @@ type Prompt struct {
 	Title     string    `json:"title"`   // what will happen, or the question
 	Detail    string    `json:"detail"`  // why it asks; may be ""
 	Control   string    `json:"control"` // the control's label; may be ""
+	Dialog    string    `json:"dialog"`  // how the dialog that holds the control starts; may be ""
+	Item      string    `json:"item"`    // the same for its row or card
+	Caveat    string    `json:"caveat"`  // how Fields may differ from what is sent; may be ""
 	Fields    []Field   `json:"fields"`
 	Choices   []Choice  `json:"choices"` // an approval's start with Allow once and Deny
 	Protected bool      `json:"protected"`
 	Expires   time.Time `json:"expires,omitzero"`
 }
 
-// A Field is a value that is about to be sent, masked if it is a secret.
+// A Field is a value that an action may send, masked if it is a secret.
 type Field struct {
 	Label string `json:"label"`
 	Value string `json:"value"`
@@ -90,9 +98,10 @@ func (p Prompt) label(choice string) string {
 func (p Prompt) tidy() Prompt {
 	p.Who, p.Site, p.Control = line(p.Who, maxLabelText), line(p.Site, maxValueText), line(p.Control, maxLabelText)
 	p.Title, p.Detail = printable(p.Title, maxValueText), line(p.Detail, maxValueText)
+	p.Dialog, p.Item = clip.Text(line(p.Dialog, maxValueText), maxDialogText), clip.Text(line(p.Item, maxValueText), maxItemText)
 	fields, choices := []Field{}, []Choice{}
 	for _, f := range p.Fields[:min(len(p.Fields), maxFields)] {
-		fields = append(fields, Field{line(f.Label, maxLabelText), printable(f.Value, maxValueText)})
+		fields = append(fields, Field{line(bare(f.Label), maxLabelText), printable(f.Value, maxValueText)})
 	}
 	if more := len(p.Fields) - maxFields; more > 0 {
 		fields = append(fields, Field{"Not shown", fmt.Sprintf("%d more fields", more)})
@@ -103,6 +112,11 @@ func (p Prompt) tidy() Prompt {
 	p.Fields, p.Choices = fields, choices
 	return p
 }
+
+var labelEnd = regexp.MustCompile(`[\s\pZ*]*[:：][\s\pZ:：*]*$`)
+
+// bare drops the colon that ends a page's label, since a prompt has its own.
+func bare(label string) string { return cmp.Or(labelEnd.ReplaceAllString(label, ""), label) }
 
 // printable drops what could move a terminal's cursor or reorder the text.
 func printable(text string, most int) string {
@@ -134,10 +148,17 @@ func (p Prompt) Text() string {
 	if p.Detail != "" {
 		b.WriteString(p.Detail + "\n")
 	}
-	for _, f := range append([]Field{{"Site", p.Site}, {"Control", p.Control}}, p.Fields...) {
-		if f.Value != "" {
-			fmt.Fprintf(&b, "  %s: %s\n", f.Label, indent.Replace(f.Value))
+	list := func(fields []Field) {
+		for _, f := range fields {
+			if f.Value != "" {
+				fmt.Fprintf(&b, "  %s: %s\n", f.Label, indent.Replace(f.Value))
+			}
 		}
 	}
+	list([]Field{{"Site", p.Site}, {"Control", p.Control}, {"In dialog", p.Dialog}, {"In item", p.Item}})
+	if p.Caveat != "" {
+		b.WriteString(p.Caveat + "\n")
+	}
+	list(p.Fields)
 	return b.String()
 }

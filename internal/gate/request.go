@@ -6,7 +6,6 @@ import (
 	"errors"
 	"net/http"
 	"slices"
-	"strings"
 	"time"
 
 	"tabrein/internal/activity"
@@ -94,6 +93,9 @@ func (t *Tab) Request(ctx context.Context, r *browser.Request, p browser.Paused)
 		err = errCutOff
 	} else if err != nil {
 		return false // a page that moves on drops its own requests
+	}
+	if err == nil && !h.effect.Safe() {
+		t.carried(h)
 	}
 	t.report(h, err)
 	return err == nil
@@ -249,7 +251,7 @@ func (t *Tab) refuse(h *held) {
 func (t *Tab) sort(h *held) (m matter, err error) {
 	s, g, e, from := t.session, t.session.gate, h.effect, t.origin(h.Request)
 	last := cmp.Or(t.turn, &turn{})
-	m = matter{class: Destructive, address: from, also: []string{h.URL, t.address}, saves: !e.Grave(), control: last.label, key: last.key}
+	m = matter{class: Destructive, address: from, also: []string{h.URL, t.address}, saves: !e.Grave(), subject: last.subject, key: last.key}
 	if refused := t.Refused[h.shape]; refused != nil {
 		repeat := last != refused.turn && last.control != "" && last.control == refused.Control
 		same := refused.Request == policy.Digest(h.URL, string(h.Body))
@@ -260,7 +262,7 @@ func (t *Tab) sort(h *held) (m matter, err error) {
 			return m, errRetry
 		case same:
 			// It may be a slow retry, so it does not ride on another action's approval.
-			last = &turn{call: last.call, control: last.control, key: last.key, label: last.label}
+			last = &turn{call: last.call, control: last.control, key: last.key, subject: last.subject}
 		}
 	} else {
 		f, framed := t.frames[h.FrameID]
@@ -296,7 +298,7 @@ func (t *Tab) sends(h *held) []Field {
 	var rest []Field
 	for _, p := range h.effect.Params {
 		f := Field{cmp.Or(p.Key, "Content"), policy.Mask(p.Key, p.Value, t.secrets)}
-		if slices.ContainsFunc(t.typed, func(typed Field) bool { return strings.Contains(f.Value, typed.Value) }) {
+		if slices.ContainsFunc(t.typed, func(e entry) bool { return e.within(f.Value) }) {
 			first = append(first, f)
 		} else if f.Value != "" {
 			rest = append(rest, f)

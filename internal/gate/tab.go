@@ -57,7 +57,7 @@ type document struct {
 	frames  map[string]frame
 	own     map[string]bool   // shapes of its own traffic
 	edits   map[string]string // digests of what was put in each control
-	typed   []Field           // the same for prompts, masked
+	typed   entries           // the same for prompts
 	cleared clearance
 }
 

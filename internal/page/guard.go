@@ -3,6 +3,8 @@ package page
 import (
 	"context"
 	"iter"
+	"reflect"
+	"regexp"
 
 	"tabrein/internal/browser"
 )
@@ -85,11 +87,41 @@ type Target struct {
 	Current   string `json:"current"` // the text in it now, unless Secret
 	Value     string `json:"value"`   // what the agent is putting in: text, or files' names
 	Form      *Form  `json:"form"`    // the form that this input will submit
+	// Dialog and Item are the first words of the dialog, and of the row or card,
+	// that hold an element which is activated or gets Enter.
+	Dialog string `json:"dialog"`
+	Item   string `json:"item"`
 	// Secrets are the values of the document's secret fields, so that they
 	// can be masked wherever they turn up. Password says that one is a password.
 	Secrets  []string `json:"secrets"`
 	Password bool     `json:"password"`
 }
+
+var (
+	// figure matches a number that starts a word, with what may be its unit.
+	figure = regexp.MustCompile(`(^|[^\p{Latin}\pN_#.,-])\pN[\pN:.,]*\s?[\pL\p{Sc}]*`)
+	// notAClock matches the signs of a price, an id or a file's name.
+	notAClock = regexp.MustCompile(`\p{Sc}|\pN{4}|[.,]\pN\pN|\.\pL`)
+)
+
+// Same reports whether t is still the target that the person approved. Clocks
+// and counts may move on in its dialog. Anything may in its item, whose status
+// can change at any time: a ref goes stale when its row shows another record.
+func (t Target) Same(approved Target) bool { return reflect.DeepEqual(t.steady(), approved.steady()) }
+
+func (t Target) steady() Target {
+	text := []rune(figure.ReplaceAllStringFunc(t.Dialog, func(found string) string {
+		if notAClock.MatchString(found) {
+			return found
+		}
+		return ""
+	}))
+	// Where a long text is cut depends on the width of its numbers.
+	t.Dialog, t.Item = string(text[:min(len(text), comparedText)]), ""
+	return t
+}
+
+const comparedText = 300 // characters of a dialog
 
 // A Form is about to be submitted.
 type Form struct {
@@ -101,7 +133,7 @@ type Form struct {
 	Fields []Field `json:"fields"`
 }
 
-// A Field is one value that a form will send.
+// A Field is one value of a form, before the page's own handlers have run.
 type Field struct {
 	Label  string `json:"label"` // its accessible name, or else its name attribute
 	Value  string `json:"value"` // "" if Secret

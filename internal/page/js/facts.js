@@ -3,10 +3,17 @@ import { address } from './capture.js';
 import { heldBy, isRichText, isSecret, isTextField, secretFields } from './fields.js';
 import { element, idOf, knownRole } from './known.js';
 import { forgetLabels, hintOf, nameOf, roleOf } from './names.js';
-import { isDrawn } from './sight.js';
-import { clip, focused, nearest, squeeze } from './tree.js';
+import { isDrawn, isLegible, isTuckedAway } from './sight.js';
+import { childrenOf, clip, focused, nearest, parentOf, squeeze } from './tree.js';
 
 const MOST_FIELDS = 200;
+const MOST_UNSELECTED = 10;
+/** More than a prompt shows, so that a secret is masked before it can be cut in two. */
+const LONGEST_SURROUNDINGS = 600;
+const MOST_SURROUNDING_NODES = 400;
+const DEEPEST_IN_ITEM = 8;
+const ANY_DIALOG = 'dialog, [role=dialog], [role=alertdialog], [aria-modal=true]';
+const ANY_ITEM = 'tr, li, article, [role=row], [role=listitem], [role=article], [role=treeitem]';
 const SUBMITS = 'button:not([type=button], [type=reset]), input[type=submit], input[type=image]';
 
 /** @param {Element} el */
@@ -29,6 +36,21 @@ function controlsOf(form) {
 }
 
 /**
+ * A form's field in words. Taking a value away is a change too, so that is put in words as well.
+ * @param {HTMLInputElement | HTMLSelectElement} el
+ */
+function valueInWords(el) {
+  if (el instanceof HTMLSelectElement) {
+    if (!el.multiple || el.selectedIndex >= 0 || el.length === 0) return heldBy(el);
+    // A chooser with two lists selects all of one as the form is submitted.
+    const listed = Array.from({ length: Math.min(el.length, MOST_UNSELECTED) }, (_, i) => el.options[i].label);
+    return `(none selected yet, of: ${listed.join(', ')}${el.length > MOST_UNSELECTED ? ', …' : ''})`;
+  }
+  if (/^(checkbox|radio)$/.test(el.type)) return !el.checked ? 'no' : el.value === 'on' ? 'yes' : el.value;
+  return heldBy(el) || (el.defaultValue.trim() ? '(emptied)' : '');
+}
+
+/**
  * @param {HTMLFormElement} form
  * @param {Element | undefined} button
  */
@@ -43,7 +65,7 @@ function describeForm(form, button) {
       !el.disabled &&
       el.matches('input, select, textarea') &&
       !el.matches(SUBMITS) &&
-      (el.checked || !/^(checkbox|radio)$/.test(el.type)),
+      (el.checked || (el.type === 'checkbox' ? el.defaultChecked : el.type !== 'radio')),
   );
   const typed = controls.filter((el) => isTextField(el) && isDrawn(el));
   const method = setting('method').toUpperCase();
@@ -56,8 +78,8 @@ function describeForm(form, button) {
     fields: sent.slice(0, MOST_FIELDS).map((el) => {
       const label = nameOf(el, roleOf(el));
       const secret = isSecret(el, label);
-      const value = /^(checkbox|radio)$/.test(el.type) ? (el.value === 'on' ? 'yes' : el.value) : heldBy(el);
-      return { label: label || el.name, value: secret ? '' : clip(value, 2000), secret, hidden: el.type === 'hidden' };
+      const value = secret ? '' : clip(valueInWords(el), 2000);
+      return { label: label || el.name, value, secret, hidden: el.type === 'hidden' };
     }),
   };
 }
@@ -79,6 +101,70 @@ function formSentBy(el, activates, enter) {
 }
 
 /**
+ * The first words that a person sees in holder, without what its fields hold.
+ * @param {Element} holder
+ * @param {(el: Element) => boolean} leftOut
+ */
+function wordsSeenIn(holder, leftOut) {
+  let text = '';
+  let nodes = 0;
+  const isFull = () => text.length > LONGEST_SURROUNDINGS || nodes > MOST_SURROUNDING_NODES;
+  /** @param {Element} el */
+  const visit = (el) => {
+    if (leftOut(el) || el.matches('textarea, select') || isRichText(el)) return;
+    const style = getComputedStyle(el);
+    const display = style.display;
+    if (display === 'none' || (el !== holder && isTuckedAway(el, style, display))) return;
+    const gap = display === 'inline' && el.localName !== 'br' ? '' : ' ';
+    text += gap;
+    for (const child of childrenOf(el)) {
+      nodes++;
+      if (isFull()) return;
+      if (child instanceof Element) visit(child);
+      else if (child instanceof Text && isLegible(el, style))
+        text += child.data.slice(0, 4 * LONGEST_SURROUNDINGS).replace(/\s+/g, ' ');
+      if (el.matches('details:not([open])') && child instanceof Element) break;
+    }
+    text = text.endsWith(' ') ? text : text + gap;
+  };
+  visit(holder);
+  const words = squeeze(text).slice(0, LONGEST_SURROUNDINGS);
+  return words && isFull() ? `${words}…` : words;
+}
+
+/**
+ * Whether outer is one of a run of like elements, each with a control like this one.
+ * @param {Element} outer
+ * @param {Element} control
+ */
+function isCardOf(outer, control) {
+  return [outer.previousElementSibling, outer.nextElementSibling].some(
+    (twin) =>
+      twin?.localName === outer.localName &&
+      twin.classList[0] === outer.classList[0] &&
+      twin.getElementsByTagName(control.localName).item(0),
+  );
+}
+
+/**
+ * What a control acts on: the dialog that holds it, and its row or card.
+ * @param {Element} el
+ */
+function surroundingsOf(el) {
+  const dialog = nearest(el, ANY_DIALOG);
+  /** @param {Element} other */
+  const isButton = (other) => other === el || other.matches('button, [role=button], [role=menu]');
+  let item = '';
+  let outer = parentOf(el);
+  for (let depth = 0; !item && outer && outer !== (dialog ?? document.body) && depth < DEEPEST_IN_ITEM; depth++) {
+    if (outer.matches(ANY_ITEM)) item = wordsSeenIn(outer, (other) => other === el || other.role === 'menu');
+    else if (!dialog && isCardOf(outer, el)) item = wordsSeenIn(outer, isButton);
+    outer = parentOf(outer);
+  }
+  return { dialog: dialog ? wordsSeenIn(dialog, isButton) : '', item };
+}
+
+/**
  * @param {number} id
  * @param {'click' | 'enter' | 'space' | ''} input
  */
@@ -94,9 +180,13 @@ export function describe(id, input) {
   // A field takes text whatever role its page gives it.
   const role = takesText && /^(checkbox|radio|switch|menuitem)/.test(claimed) ? 'textbox' : claimed;
   const isPage = el === document.body && !takesText;
+  // What a field holds is its value, and no name for it.
+  const isField = takesText || /^(select|combobox|listbox)$/.test(role);
   const name = isPage
     ? ''
-    : nameOf(el, role === 'generic' ? 'clickable' : role) || hintOf(el) || squeeze(el.textContent?.slice(0, 60) ?? '');
+    : nameOf(el, role === 'generic' && !isField ? 'clickable' : role) ||
+      hintOf(el) ||
+      (isField ? '' : squeeze(el.textContent?.slice(0, 60) ?? ''));
   const activates = input === 'click' ? !takesText : input !== '' && !takesText && !isPage;
   const link = activates ? nearest(el, 'a[href], area[href]')?.getAttribute('href') : null;
   const secret = isSecret(el, name);
@@ -113,6 +203,7 @@ export function describe(id, input) {
     secret,
     current: secret ? '' : clip(heldBy(el), 2000),
     form: formSentBy(el, activates, input === 'enter'),
+    ...((activates || input === 'enter') && surroundingsOf(el)),
     secrets: secrets.map((field) => field.value),
     password: secrets.some((field) => field.type === 'password' || /password/.test(field.autocomplete)),
   };

@@ -1,0 +1,86 @@
+package gate
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"testing"
+	"time"
+
+	"tabrein/internal/gate/policy"
+	"tabrein/internal/page"
+)
+
+// shows checks the one prompt since the last check. A text that starts with "!" must not be in it.
+func (w *world) shows(texts ...string) {
+	w.Helper()
+	prompt := w.prompts(1)
+	for _, text := range texts {
+		text, absent := strings.CutPrefix(text, "!")
+		if strings.Contains(prompt, text) == absent {
+			w.Errorf("is %q there: want %v, in\n%s", text, !absent, prompt)
+		}
+	}
+}
+
+func (w *world) does(verb page.Verb, target page.Target, posts ...string) {
+	w.Helper()
+	_, err := w.act(verb, target, posts...)
+	w.ok(err)
+}
+
+func TestWhatAPromptShows(t *testing.T) {
+	inShop(t, "not what an approved request or command has sent", Normal, func(w *world) {
+		w.answers(AllowOnce)
+		w.ok(w.fill("calc.ipynb"))
+		w.clicks("OK", "/a path=work/calc.ipynb")
+		w.prompts(1)
+		w.clicks("Delete")
+		w.shows("!calc.ipynb", "!"+typedCaveat)
+		w.ok(w.fill("Hello"))
+		w.clicks("Star", "/b id=3")
+		w.prompts(1)
+		w.clicks("Send")
+		w.shows("Typed in Note: Hello", typedCaveat)
+		w.clicks("Delete")
+		w.shows("!Hello")
+	})
+	inShop(t, "a draft as saved, and no search", Normal, func(w *world) {
+		w.answers(AllowOnce)
+		w.does(page.Fill, page.Target{Role: "searchbox", Name: "Find", Value: "cats", Search: true})
+		w.does(page.Fill, page.Target{Role: "textbox", Name: "Body:", Value: "Hello"}, "/draft body=Hello")
+		w.prompts(1)
+		w.clicks("Send")
+		w.shows("Saved earlier from Body: Hello", "!Typed in", "!cats")
+	})
+	inShop(t, "what holds the control, also when its request asks", Normal, func(w *world) {
+		w.answers(AllowOnce)
+		for _, name := range []string{"Delete", "Yes"} {
+			w.does(page.Click, page.Target{
+				Role: "button", Name: name, Activates: true, Secrets: []string{"open sesame"},
+				Dialog: "Drop\nopen sesame?", Item: "old.csv " + strings.Repeat("x", 500),
+			}, "/a")
+			w.shows("In dialog: Drop "+policy.Masked+"?", "In item: old.csv", "!"+strings.Repeat("x", maxItemText))
+		}
+	})
+	inShop(t, "in a terminal, the agent's fields first and the rest on request", Normal, func(w *world) {
+		in, keyboard := io.Pipe()
+		defer keyboard.Close()
+		var screen strings.Builder
+		w.SetPanel(nil)
+		w.SetTerminal(in, &screen)
+		form := &page.Form{Method: "POST", Action: shop}
+		for i := range 30 {
+			form.Fields = append(form.Fields, page.Field{Label: fmt.Sprintf("F%d: *", i), Value: "v"})
+		}
+		form.Fields = append(form.Fields, page.Field{Label: "Note", Value: "mine"})
+		w.ok(w.fill("mine"))
+		for after, text := range map[time.Duration]string{typeAhead / 2: "2\n", time.Second: showAll + "\n", 2 * time.Second: "1\n"} {
+			time.AfterFunc(after, func() { _, _ = io.WriteString(keyboard, text) })
+		}
+		w.does(page.Click, page.Target{Role: "button", Name: "Save", Activates: true, Form: form})
+		first, rest, _ := strings.Cut(screen.String(), "does not count")
+		w.is(first, strings.Contains(first, formCaveat+"\n  Note: mine\n  F0: v\n") && strings.Contains(first, "[a] Show") && !strings.Contains(first, "F29"))
+		w.is(rest, strings.Contains(rest, "F29: v"))
+	})
+}

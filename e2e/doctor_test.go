@@ -77,6 +77,7 @@ func (p patient) connectCursor(flags ...string) (file string) {
 
 func TestDoctorNamesEachFault(t *testing.T) {
 	t.Parallel()
+	withCursor := t.TempDir()
 	own := func(path string) rig.Options {
 		return rig.Options{Link: rig.Own, Config: map[string]any{"browser_path": path}}
 	}
@@ -117,6 +118,12 @@ func TestDoctorNamesEachFault(t *testing.T) {
 				p.must(os.Rename(other.path("extension/pairing.json"), p.path("extension/pairing.json")))
 			}},
 		{name: "agent signed out", options: rig.Options{Env: append(clis.Env(t), "OPENAI_API_KEY=dummy", "ANTHROPIC_API_KEY=dummy")}, check: "agent codex", cause: "not signed in", fix: "login", spoil: func(patient) {}},
+		{name: "agent's settings damaged", options: rig.Options{Env: []string{"PATH=" + withCursor}}, check: "agent cursor", cause: "cannot be read", fix: "Move that file away",
+			spoil: func(p patient) {
+				p.must(os.WriteFile(filepath.Join(withCursor, "cursor-agent"), []byte("#!/bin/sh\n"), 0o700))
+				p.must(os.MkdirAll(p.path("cursor/.cursor"), 0o700))
+				p.must(os.WriteFile(p.path("cursor/.cursor/cli-config.json"), []byte("{"), 0o600))
+			}},
 		{name: "tabrein moved", check: "client cursor", cause: "missing or not a program", fix: "tabrein connect cursor",
 			spoil: func(p patient) { p.edit(p.connectCursor(), `"command": "`, `"command": "/old`) }},
 		{name: "client's file damaged", check: "client cursor", cause: "mcp.json: line", fix: "Correct that file",
@@ -151,7 +158,7 @@ func TestDoctorWithARealBrowser(t *testing.T) {
 	if len(failed) > 0 {
 		t.Errorf("failed: %+v", failed)
 	}
-	for _, name := range []string{"home", "config", "port", "broker", "browser", "extension", "page", "agent claude", "client cursor"} {
+	for _, name := range []string{"home", "config", "port", "broker", "browser", "extension", "approvals", "page", "agent claude", "client cursor"} {
 		if !slices.Contains(all, check{Name: name, OK: true}) {
 			t.Errorf("%s did not pass: %+v", name, all)
 		}

@@ -109,7 +109,7 @@ func (b *broker) opEnd(_ context.Context, r *request) (any, error) {
 func (b *broker) opStatus(context.Context, *request) (any, error) {
 	status := client.Status{
 		Running: true, Version: version.Number, PID: os.Getpid(), Port: b.config.Port,
-		Mode: string(b.gate.Mode()), Stopped: b.gate.Stopped(), Paired: b.browsers.Paired(),
+		Mode: string(b.gate.Mode()), Stopped: b.gate.Stopped(), Paired: b.browsers.Paired(), Terminal: b.gate.HasTerminal(),
 		Browsers: []client.BrowserStatus{}, Sessions: []client.SessionStatus{},
 	}
 	if r := b.browsers.LastRefusal(); r.Cause != "" {

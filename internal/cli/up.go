@@ -9,6 +9,7 @@ import (
 
 	"tabrein/internal/broker/client"
 	"tabrein/internal/browser"
+	"tabrein/internal/doctor"
 	"tabrein/internal/home"
 )
 
@@ -68,5 +69,10 @@ tabrein %s is running on port %d, in %s mode. Next:
 	}
 	say(cmd, "That page is in tabrein's own browser%s, which has none of your logins.",
 		when(has(func(b client.BrowserStatus) bool { return b.Headless }), " (headless)"))
+	if status.Terminal {
+		say(cmd, "Approvals are asked in the terminal where `tabrein serve` runs.")
+	} else {
+		say(cmd, "%s", doctor.NowhereToAsk)
+	}
 	sayExtensionSteps(cmd, dir)
 }

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"tabrein/internal/agent"
+	"tabrein/internal/fault"
 	"tabrein/internal/install"
 )
 
@@ -20,8 +21,8 @@ func (e *examination) checkAgents(ctx context.Context) []Result {
 	for i, driver := range drivers {
 		wg.Go(func() {
 			name := "agent " + driver.Name
-			switch found, err := driver.Check(ctx, e.dir); {
-			case !found:
+			switch _, err := driver.Check(ctx, e.dir); {
+			case fault.Is(err, agent.NotInstalled):
 				results[i] = unused(name, "not installed; only the panel's chat and `tabrein run` need an agent CLI")
 			case err != nil:
 				results[i] = failedWith(name, err)

@@ -30,6 +30,7 @@ var checks = []func(*examination, context.Context) []Result{
 	(*examination).checkBroker,
 	(*examination).checkBrowser,
 	(*examination).checkExtension,
+	(*examination).checkApprovals,
 	(*examination).checkPage,
 	(*examination).checkAgents,
 	(*examination).checkClients,

@@ -124,6 +124,7 @@ type Status struct {
 	Mode     string          `json:"mode"`
 	Stopped  bool            `json:"stopped"`      // the person pressed Stop in the panel
 	Stale    bool            `json:"stale_config"` // config.toml has changed since the broker read it
+	Terminal bool            `json:"terminal"`     // it runs in a terminal, and can ask for approvals there
 	Browsers []BrowserStatus `json:"browsers"`
 	Sessions []SessionStatus `json:"sessions"`
 	// Paired means that the extension in the person's Chrome has connected at some time.

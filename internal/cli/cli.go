@@ -12,6 +12,7 @@ import (
 
 	"tabrein/internal/home"
 	"tabrein/internal/tools"
+	"tabrein/internal/version"
 )
 
 // commands is in the order that help lists them.
@@ -63,9 +64,11 @@ func newRoot() *cobra.Command {
 	root := &cobra.Command{
 		Use:           "tabrein",
 		Long:          "tabrein lets your AI agent work in your Chrome, while you hold the reins.\nStart with `tabrein up`.",
+		Version:       version.Number,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
+	root.SetVersionTemplate("tabrein {{.Version}}\n")
 	root.AddGroup(&cobra.Group{ID: "commands", Title: "Commands:"}, &cobra.Group{ID: "tools", Title: "Tools:"})
 	root.SetHelpCommand(helpCommand())
 	root.SetHelpCommandGroupID("commands")

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"tabrein/internal/outline"
 	"tabrein/internal/tools"
 )
 
@@ -21,6 +22,7 @@ import (
 type parameters struct {
 	all        []*parameter
 	positional []*parameter
+	saves      bool // the tool's result is a file
 }
 
 // A parameter is one property of the schema. It is a [pflag.Value].
@@ -34,7 +36,7 @@ type parameter struct {
 
 func newParameters(tool *tools.Tool) *parameters {
 	schema := tool.MCP.InputSchema.(*jsonschema.Schema)
-	ps, byName := &parameters{}, map[string]*parameter{}
+	ps, byName := &parameters{saves: tool.Name == "screenshot" || tool.Name == "pdf"}, map[string]*parameter{}
 	for _, name := range slices.Concat(schema.PropertyOrder, slices.Sorted(maps.Keys(schema.Properties))) {
 		if byName[name] == nil {
 			byName[name] = &parameter{name: name, about: tool.Help[name], schema: schema.Properties[name], required: slices.Contains(schema.Required, name)}
@@ -99,6 +101,9 @@ func (ps *parameters) complete(_ *cobra.Command, words []string, _ string) ([]st
 }
 
 func (ps *parameters) encode(words []string) (json.RawMessage, error) {
+	if err := ps.misplaced(words); err != nil {
+		return nil, err
+	}
 	for _, p := range ps.open() {
 		n := min(1, len(words))
 		if p.isList() {
@@ -124,6 +129,26 @@ func (ps *parameters) encode(words []string) (json.RawMessage, error) {
 		args[p.name] = value
 	}
 	return json.Marshal(args)
+}
+
+// misplaced explains a word that needs a flag: a ref before the text, or a file in place of a ref.
+func (ps *parameters) misplaced(words []string) error {
+	open := ps.open()
+	if len(words) == 0 || (len(open) > 0 && open[0].isList()) {
+		return nil
+	}
+	isRef := func(p *parameter) bool { return p.name == "ref" }
+	if len(words) > len(open) && slices.ContainsFunc(ps.all, isRef) && !slices.ContainsFunc(ps.positional, isRef) {
+		for _, word := range []string{words[0], words[len(words)-1]} {
+			if _, ok := outline.ParseRef(word); ok {
+				return fmt.Errorf("the ref needs its flag: --ref %s", word)
+			}
+		}
+	}
+	if last := words[len(words)-1]; ps.saves && promised(last) != "" {
+		return fmt.Errorf("the file needs its flag: --out %s", last)
+	}
+	return nil
 }
 
 func (p *parameter) Set(word string) error {

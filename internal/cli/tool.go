@@ -20,6 +20,26 @@ import (
 
 const defaultSession = "default"
 
+const aboutKeys = `
+
+A file is named by its key, never by a path. ` + "`tabrein read_file`" + ` lists the keys. To make a file available:
+  - List it or its folder in config.toml, in the home that ` + "`tabrein doctor`" + ` names: files = ["~/cv.pdf"]
+    The broker reads that when it starts, so then run ` + "`tabrein stop` and `tabrein up`" + `.
+  - Or, for one task alone, attach it in the panel or with ` + "`tabrein run --file`."
+
+// otherNames are what other programs call a tool. They are only suggested.
+var otherNames = map[string][]string{
+	"navigate":   {"open", "goto", "go", "visit", "back", "forward", "reload", "refresh"},
+	"fill":       {"select", "check", "uncheck", "choose", "set", "clear"},
+	"click":      {"tap", "dblclick", "submit"},
+	"press":      {"key", "keys"},
+	"snapshot":   {"find", "outline"},
+	"read":       {"text"},
+	"screenshot": {"shot", "capture"},
+	"tabs":       {"close", "switch"},
+	"evaluate":   {"js", "exec"},
+}
+
 // A shellCall holds the flags that every tool's command has.
 type shellCall struct {
 	session, out string
@@ -33,10 +53,14 @@ func toolCommand(tool *tools.Tool) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:               tool.Name + params.usage(),
 		Short:             summary(tool.Description),
-		Long:              tool.MCP.Description + params.explanation(),
+		Long:              tool.MCP.Description + params.explanation() + when(tool.Name == "upload" || tool.Name == "read_file", aboutKeys),
+		SuggestFor:        otherNames[tool.Name],
 		ValidArgsFunction: params.complete,
 		RunE: func(cmd *cobra.Command, words []string) error {
 			args, err := params.encode(words)
+			if err == nil && tool.Name == "screenshot" {
+				err = checkPictureName(call.out)
+			}
 			if err != nil {
 				return usageFault(cmd, err)
 			}
@@ -122,6 +146,10 @@ func (s *shellCall) show(cmd *cobra.Command, tool string, content mcp.Content) e
 	path := s.out
 	if path == "" {
 		path = tool + time.Now().Format("-20060102-150405.000") + suffix(kind)
+	}
+	data, kind, err := asNamed(path, data, kind)
+	if err != nil {
+		return err
 	}
 	// Not home.WriteFile: the person may name a pipe or a device.
 	if err := os.WriteFile(path, data, 0o600); err != nil {

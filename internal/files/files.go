@@ -20,6 +20,10 @@ import (
 // MaxSize is the most bytes that a file may have to be read or uploaded.
 const MaxSize = 25 << 20
 
+// HowToShare says how a file comes to have a key.
+const HowToShare = "The person can attach a file in the panel or with `tabrein run --file`, " +
+	"or list it or its folder under `files` in config.toml and then run `tabrein stop` and `tabrein up`."
+
 // Source says how a file came into a set.
 type Source string
 
@@ -122,7 +126,7 @@ func (s *Set) Read(key string) (File, []byte, error) {
 	}
 	if !ok {
 		return File{}, nil, fault.New(fault.NoSuchFile, "no file has that key",
-			"Call read_file without a key to list them. A key is a name, never a path.")
+			"Call read_file without a key to list them: a key is a name, never a path. "+HowToShare)
 	}
 	f, size, err := e.open()
 	if err != nil {

@@ -23,7 +23,7 @@ const (
 func upload() *Tool {
 	type args struct {
 		Ref   string   `json:"ref"`
-		Files []string `json:"files" jsonschema:"Keys from read_file"`
+		Files []string `json:"files" jsonschema:"Keys from read_file" help:"Keys, as read_file lists them: names, never paths"`
 	}
 	return declare(Tool{
 		Name: "upload", Class: gate.Write, Positional: []string{"ref", "files"},

@@ -154,7 +154,7 @@ func (t *Tab) judge(c *call, a page.Action) (matter, *turn) {
 	}
 	// A button outside a form most likely sends what the agent wrote.
 	if m.class == Destructive && len(m.fields) == 0 {
-		if m.fields = t.typed.pending(); len(m.fields) > 0 {
+		if m.fields = t.typed.pending(next.control); len(m.fields) > 0 {
 			m.caveat = typedCaveat
 		}
 	}
@@ -199,7 +199,7 @@ func (t *Tab) begin(a page.Action, m matter, next *turn) {
 		t.noteTyped(a)
 	}
 	if m.class == Destructive && !a.Prepares {
-		t.typed.commit(m)
+		t.typed.commit(m, next.control)
 	}
 }
 

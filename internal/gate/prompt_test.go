@@ -42,6 +42,8 @@ func TestWhatAPromptShows(t *testing.T) {
 		w.prompts(1)
 		w.clicks("Send")
 		w.shows("Typed in Note: Hello", typedCaveat)
+		w.clicks("Send")
+		w.shows("Typed in Note: Hello")
 		w.clicks("Delete")
 		w.shows("!Hello")
 	})

@@ -21,8 +21,8 @@ const minValueWithin = 4
 // An entry is a value that the agent put in a field, masked if it is a secret.
 type entry struct {
 	Field
-	saved bool // a request has carried it unasked, or while it was typed, as a draft's does
-	spent bool // the action that it was for is over
+	saved bool   // a request has carried it unasked, or while it was typed, as a draft's does
+	spent string // the control whose action it was for, once that is over
 }
 
 type entries []entry
@@ -53,12 +53,13 @@ func (t *Tab) noteTyped(a page.Action) {
 
 func fieldName(target page.Target) string { return cmp.Or(target.Name, "Text") }
 
-// pending lists what a control outside a form may be about to send.
-func (es entries) pending() (fields []Field) {
+// pending lists what a control outside a form may be about to send. One that
+// is used again may send the same again.
+func (es entries) pending(control string) (fields []Field) {
 	for _, e := range es {
 		switch {
-		case e.spent:
-		case e.saved:
+		case e.spent != "" && e.spent != control:
+		case e.saved && e.spent == "":
 			fields = append(fields, Field{"Saved earlier from " + e.Label, e.Value})
 		default:
 			fields = append(fields, Field{"Typed in " + e.Label, e.Value})
@@ -68,10 +69,10 @@ func (es entries) pending() (fields []Field) {
 }
 
 // commit spends what a destructive action, now let through, was taken to send.
-func (es entries) commit(m matter) {
+func (es entries) commit(m matter, control string) {
 	for i, e := range es {
 		if m.caveat == typedCaveat || slices.ContainsFunc(m.fields, func(f Field) bool { return f.Label == e.Label || e.within(f.Value) }) {
-			es[i].spent = true
+			es[i].spent = cmp.Or(e.spent, control)
 		}
 	}
 }
@@ -102,7 +103,7 @@ func (t *Tab) carried(h *held) {
 	for _, p := range h.effect.Params {
 		value := policy.Mask(p.Key, p.Value, t.secrets)
 		for i, e := range t.typed {
-			if !e.spent && e.within(value) {
+			if e.spent == "" && e.within(value) {
 				t.typed[i].saved, found = true, true
 			}
 		}
@@ -110,7 +111,7 @@ func (t *Tab) carried(h *held) {
 	// The rest of an approved write cannot be matched: a choice goes as its id.
 	if found && h.turn != nil && h.turn.approved && !h.turn.typing {
 		for i := range t.typed {
-			t.typed[i].spent = true
+			t.typed[i].spent = cmp.Or(t.typed[i].spent, h.turn.control)
 		}
 	}
 }

@@ -3,7 +3,6 @@ package page
 import (
 	"context"
 	"errors"
-	"reflect"
 	"slices"
 	"time"
 
@@ -147,7 +146,7 @@ func (a *action) admit(ctx context.Context, facts func(context.Context) (Action,
 		if err != nil && !fault.Is(err, fault.StaleRef) {
 			return true, err
 		}
-		if err != nil || now.doc.Err() != nil || !reflect.DeepEqual(again.Targets, intended.Targets) {
+		if err != nil || now.doc.Err() != nil || !slices.EqualFunc(again.Targets, intended.Targets, Target.Same) {
 			return true, errMoved
 		}
 		p.update(p.traffic.forget)

@@ -41,6 +41,7 @@ type broker struct {
 	config home.Config
 	tokens *tokens
 	calls  *calls
+	intake intake
 	// life ends when the broker starts to shut down, and stop ends it.
 	life context.Context
 	stop context.CancelCauseFunc

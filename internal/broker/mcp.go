@@ -60,7 +60,7 @@ func (b *broker) mcpHandler() http.Handler {
 	sessionful := mcp.NewStreamableHTTPHandler(get, &mcp.StreamableHTTPOptions{
 		SessionTimeout: httpSessionTimeout, MaxRequestBodyBytes: client.MaxRequest, DisableLocalhostProtection: true,
 	})
-	return b.requireToken(func(w http.ResponseWriter, r *http.Request) {
+	return b.requireToken(b.intake.guard(func(w http.ResponseWriter, r *http.Request) {
 		id, who := r.Header.Get(sessionHeader), callerOf(auth.TokenInfoFromContext(r.Context()))
 		switch {
 		case r.Header.Get("Mcp-Protocol-Version") >= sessionlessRevision:
@@ -74,7 +74,7 @@ func (b *broker) mcpHandler() http.Handler {
 			b.calls.cancel(who.scope("http", id)) // or the SDK would let them run on
 		}
 		sessionful.ServeHTTP(w, r)
-	})
+	}))
 }
 
 // requireToken passes the caller on as the SDK's TokenInfo, with which the SDK

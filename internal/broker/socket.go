@@ -91,6 +91,11 @@ func (b *broker) accept(ctx context.Context, p *peer, req client.Request) func()
 		}
 		return nil
 	}
+	done, err := b.intake.admit(int64(len(req.Params)))
+	if err != nil {
+		refusal := replyOf(req.ID, nil, err)
+		return func() { p.write(refusal) }
+	}
 	ctx, cancel := context.WithCancel(ctx)
 	p.cancels[req.ID] = cancel
 	r := &request{peer: p, params: req.Params, queued: func() {}, emit: func(event any) {
@@ -111,6 +116,7 @@ func (b *broker) accept(ctx context.Context, p *peer, req client.Request) func()
 		result, err := b.operate(ctx, req.Op, r)
 		r.queued()
 		cancel()
+		done()
 		p.mu.Lock()
 		delete(p.cancels, req.ID)
 		p.mu.Unlock()

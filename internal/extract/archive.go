@@ -109,7 +109,7 @@ func (a *archive) relations(ctx context.Context, part string) (relations, error)
 			target = path.Join(dir, target)
 		}
 		if r.targets[e.attr("Id")] = target; len(r.list) == maxElements {
-			return errLong
+			return errIntricate
 		}
 		r.list = append(r.list, relation{e.attr("Id"), path.Base(e.attr("Type")), target})
 		return nil

@@ -36,7 +36,7 @@ func readCSV(_ context.Context, s *source) (Result, error) {
 
 func records(text string, separator rune, lenient bool) (rows [][]string, _ error) {
 	if strings.Count(text, string(separator))+strings.Count(text, "\n") > maxCells {
-		return nil, errLong
+		return nil, errCells
 	}
 	r := csv.NewReader(strings.NewReader(text))
 	r.Comma, r.FieldsPerRecord, r.LazyQuotes, r.TrimLeadingSpace = separator, -1, lenient, separator != '\t'

@@ -77,7 +77,7 @@ func (w *word) readStyles(ctx context.Context, a *archive, part string) error {
 		}
 		style.list = cmp.Or(e.at("pPr", "numPr", "numId").attr("val"), style.list)
 		if w.styles[e.attr("styleId")] = style; len(w.styles) > maxElements {
-			return errLong
+			return errIntricate
 		}
 		return nil
 	}, "style")
@@ -87,7 +87,7 @@ func (w *word) readLists(ctx context.Context, a *archive, part string) error {
 	kinds := map[string]wordList{}
 	return a.each(ctx, part, func(e *element) error {
 		if len(kinds)+len(w.lists) > maxMembers {
-			return errLong
+			return errIntricate
 		}
 		if e.name == "num" {
 			list := kinds[e.at("abstractNumId").attr("val")]
@@ -211,7 +211,7 @@ func (w *word) table(d *draft, table *element) {
 			row = append(row, w.inner(d, cell))
 			row = append(row, make([]string, span(cell.at("tcPr", "gridSpan").attr("val"))-1)...)
 			if w.cells+len(row) > maxCells {
-				d.err = errLong
+				d.err = errCells
 				return
 			}
 		}

@@ -109,9 +109,11 @@ func read(ctx context.Context, s *source) (_ Result, err error) {
 }
 
 var (
-	errEmpty   = unreadable("the file holds no text", "Check that it is the right file, and was saved with its content.")
-	errDamaged = unreadable("the file is damaged or incomplete", "Download or save it again.")
-	errLong    = fault.New(fault.TooLarge, fmt.Sprintf("the file holds more than %d MB of text", maxText>>20), "Use a part of it.")
+	errEmpty     = unreadable("the file holds no text", "Check that it is the right file, and was saved with its content.")
+	errDamaged   = unreadable("the file is damaged or incomplete", "Download or save it again.")
+	errLong      = fault.New(fault.TooLarge, fmt.Sprintf("the file holds more than %d MB of text", maxText>>20), "Use a part of it.")
+	errCells     = fault.New(fault.TooLarge, fmt.Sprintf("a table in the file has more than %d cells or %d MB of text", maxCells, maxText>>20), "Use a part of it.")
+	errIntricate = fault.New(fault.TooLarge, "the file has more markup than can be read", "Use a part of it, or save it as PDF or text.")
 )
 
 func unreadable(cause, next string) error { return fault.New(fault.UnreadableFile, cause, next) }

@@ -226,9 +226,10 @@ func TestSmallFilesCannotGrowWithoutBound(t *testing.T) {
 	refused(t, bomb.Bytes(), "", fault.TooLarge, "unpacks to more than")
 
 	wide := "<s>" + strings.Repeat(`<row><c r="XFD1"><v>1</v></c></row>`, 200) + "</s>"
-	refused(t, repack(t, "budget.xlsx", "xl/worksheets/sheet1.xml", with(wide)), "", fault.TooLarge, "more than")
+	refused(t, repack(t, "budget.xlsx", "xl/worksheets/sheet1.xml", with(wide)), "", fault.TooLarge, "cells")
 	long := "<p><t>" + strings.Repeat("a", maxToken+8192) + "</t></p>"
-	refused(t, repack(t, "cv.docx", "word/document.xml", with(long)), "", fault.TooLarge, "more than")
+	refused(t, repack(t, "cv.docx", "word/document.xml", with(long)), "", fault.TooLarge, "markup")
+	refused(t, []byte("<html>"+strings.Repeat("<i>", maxTags)), "", fault.TooLarge, "markup")
 }
 
 func TestReadingStopsWithItsContext(t *testing.T) {

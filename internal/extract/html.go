@@ -31,7 +31,7 @@ func isHTML(s *source) bool {
 
 func readHTML(ctx context.Context, s *source) (Result, error) {
 	if strings.Count(s.text, "<") > maxTags {
-		return Result{}, errLong
+		return Result{}, errIntricate
 	}
 	root, err := html.ParseWithOptions(untilDone{ctx, strings.NewReader(s.text)}, html.ParseOptionEnableScripting(false))
 	if err != nil {
@@ -190,7 +190,7 @@ func (f *flow) grid(table *html.Node) {
 				f.spans++
 			}
 			if f.spans > maxCells {
-				f.err = errLong
+				f.err = errCells
 				return
 			}
 		}

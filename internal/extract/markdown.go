@@ -60,7 +60,7 @@ func (d *draft) table(rows [][]string) {
 		}
 	}
 	if len(rows)*width > maxCells || size > maxText {
-		d.err = errLong
+		d.err = errCells
 	}
 	if d.err != nil || len(rows) == 0 {
 		return

@@ -54,7 +54,7 @@ func (w *workbook) readShared(ctx context.Context, a *archive, part string) erro
 	return a.each(ctx, part, func(e *element) error {
 		text := richText(e)
 		if w.shared, w.size = append(w.shared, text), w.size+len(text); len(w.shared) > maxCells || w.size > maxText {
-			return errLong
+			return errCells
 		}
 		return nil
 	}, "si")
@@ -74,7 +74,7 @@ func (w *workbook) readFormats(ctx context.Context, a *archive, part string) err
 			}
 		}
 		if len(w.formats)+len(custom) > maxElements {
-			return errLong
+			return errIntricate
 		}
 		return nil
 	}, "numFmts", "cellXfs")
@@ -93,7 +93,7 @@ func (w *workbook) readSheet(ctx context.Context, a *archive, part string) (rows
 			}
 		}
 		if cells += len(row); cells > maxCells || size > maxText {
-			return errLong
+			return errCells
 		}
 		if row != nil {
 			rows = append(rows, row)

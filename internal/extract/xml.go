@@ -46,7 +46,9 @@ func (a *archive) each(ctx context.Context, part string, visit func(*element) er
 		window.N = maxToken
 		token, err := decoder.Token()
 		switch {
-		case window.N == 0 || count > maxElements || size > maxText:
+		case window.N == 0 || count > maxElements:
+			return errIntricate
+		case size > maxText:
 			return errLong
 		case errors.Is(err, io.EOF):
 			return nil

@@ -65,6 +65,8 @@ func parseBody(contentType string, raw []byte) (b body) {
 	default:
 		b.add("", string(text))
 	}
+	// The browser cuts a longer body to just this size.
+	b.opaque = b.opaque || len(raw) >= maxBodyBytes
 	return b
 }
 

@@ -81,6 +81,10 @@ func (g *graphQL) addDocument(text, name string) bool {
 	if err != nil || len(document.Operations) == 0 {
 		g.unsure = true
 		g.mutates = g.mutates || strings.HasPrefix(strings.TrimSpace(text), "mutation")
+		// A short text with a brace may be what someone searched for. One this long is not.
+		if len(text) > maxGraphQLTokens {
+			g.operations = append(g.operations, "unread")
+		}
 		return false
 	}
 	named := slices.ContainsFunc(document.Operations, func(o *ast.OperationDefinition) bool { return name != "" && o.Name == name })

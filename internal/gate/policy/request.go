@@ -48,6 +48,7 @@ type Effect struct {
 func Inspect(r *browser.Request) *Effect {
 	address := split(r.URL)
 	e := &Effect{Method: strings.ToUpper(r.Method), request: r, query: parseQuery(address.query), body: parseBody(r.Headers["content-type"], r.Body)}
+	e.body.opaque = e.body.opaque || len(e.query) > maxParams
 	e.host, _ = site.Host(r.URL)
 	e.segments = strings.FieldsFunc(unescape(address.path), func(r rune) bool { return r == '/' })
 	e.Params = slices.Concat(e.body.params, e.query)

@@ -5,6 +5,9 @@ import (
 	"fmt"
 	"net/url"
 	"strings"
+
+	"tabrein/internal/clip"
+	"tabrein/internal/gate/policy"
 )
 
 // verb is a verb as in "Could not click", "Clicking" and "Clicked".
@@ -56,9 +59,9 @@ func (n *narrator) describe(tool string, a arguments) (verb, string) {
 		}
 		return verb{"fill", "Filling", "Filled"}, what
 	case "type":
-		return verb{"type", "Typing", "Typed"}, cmp.Or(when(a.Text != mask, quote(a.Text)), "text") + at("into")
+		return verb{"type", "Typing", "Typed"}, cmp.Or(when(a.Text != policy.Masked, quote(a.Text)), "text") + at("into")
 	case "press":
-		return verb{"press", "Pressing", "Pressed"}, cmp.Or(when(a.Keys != mask, line(a.Keys)), "a key") + at("in")
+		return verb{"press", "Pressing", "Pressed"}, cmp.Or(when(a.Keys != policy.Masked, line(a.Keys)), "a key") + at("in")
 	case "hover":
 		return verb{"point", "Pointing", "Pointed"}, "at " + n.name(a.Ref)
 	case "scroll":
@@ -161,6 +164,6 @@ func when(condition bool, text string) string {
 }
 
 // line makes text short enough for a sentence, and one line.
-func line(text string) string { return clip(strings.Join(strings.Fields(text), " "), maxName) }
+func line(text string) string { return clip.Text(strings.Join(strings.Fields(text), " "), maxName) }
 
 func quote(text string) string { return `"` + line(text) + `"` }

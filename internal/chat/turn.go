@@ -9,7 +9,9 @@ import (
 	"time"
 
 	"tabrein/internal/agent"
+	"tabrein/internal/clip"
 	"tabrein/internal/fault"
+	"tabrein/internal/session"
 )
 
 const (
@@ -98,7 +100,9 @@ func (s *Store) mayRun(c *chat) error {
 	return nil
 }
 
-func title(message string) string { return clip(strings.Join(strings.Fields(message), " "), maxTitle) }
+func title(message string) string {
+	return clip.Text(strings.Join(strings.Fields(message), " "), maxTitle)
+}
 
 // prompt gives only the number of new files. Their names are private and may
 // be hostile, so the model gets them through the gate and inside a fence.
@@ -149,9 +153,9 @@ func (t *turn) run(ctx context.Context, run Runner, job agent.Job, before Conver
 	if err != nil {
 		return err
 	}
-	host, session := t.store.Host, SessionID(t.id)
+	host, sessionID := t.store.Host, session.Chat.ID(t.id)
 	var revoke func()
-	if job.URL, job.Token, revoke, err = host.Admit(session, d.Label); err != nil {
+	if job.URL, job.Token, revoke, err = host.Admit(sessionID, d.Label); err != nil {
 		return err
 	}
 	revoke = sync.OnceFunc(revoke)
@@ -159,7 +163,7 @@ func (t *turn) run(ctx context.Context, run Runner, job agent.Job, before Conver
 	// A CLI takes a moment to leave, in which a stopped agent must not act.
 	defer context.AfterFunc(ctx, revoke)()
 	for _, a := range before.Attachments {
-		if _, err := host.Attach(session, t.store.attachmentPath(t.id, a.Name)); err != nil {
+		if _, err := host.Attach(sessionID, t.store.attachmentPath(t.id, a.Name)); err != nil {
 			return err
 		}
 	}
@@ -207,7 +211,7 @@ func (t *turn) record(e agent.Event) {
 			}
 			s.index = len(c.Entries)
 			t.steps[e.ID] = s
-			c.add(Entry{Kind: Step, Tool: clip(e.Tool, maxName), State: Running, Text: s.doing(), Details: s.args})
+			c.add(Entry{Kind: Step, Tool: clip.Text(e.Tool, maxName), State: Running, Text: s.doing(), Details: s.args})
 		case agent.Returned:
 			if s, ok := t.steps[e.ID]; ok {
 				c.narrator.end(s, e.Text, e.Failed, &c.Entries[s.index])

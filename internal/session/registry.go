@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -130,7 +129,7 @@ func (r *Registry) End(id string) {
 	}
 	r.mu.Unlock()
 	// These ids pass from one model's context to the next. The others name one, which may come back.
-	if strings.HasPrefix(id, "shell:") || strings.HasPrefix(id, "http:") {
+	if kind := s.Kind(); kind == Shell || kind == HTTP {
 		s.Gate.End()
 	} else {
 		s.Gate.Suspend()
@@ -230,7 +229,7 @@ func (r *Registry) HandOver(ctx context.Context, s *Session, link browser.Link, 
 }
 
 // TakeBack makes a tab the person's again, at once.
-func (r *Registry) TakeBack(_ context.Context, id string) error {
+func (r *Registry) TakeBack(id string) error {
 	r.mu.Lock()
 	t := r.tabs[id]
 	if t == nil || t.owner == nil {

@@ -5,7 +5,7 @@ import { generatedText, generatingElements } from './generated.js';
 import { know } from './known.js';
 import { BREAK, isWordy, joinShort, spanOf } from './lines.js';
 import { hintOf, LONGEST_NAME, labelsOf, NAMED_BY_CONTENT, nameOf, roleOf } from './names.js';
-import { isDrawn, isLegible, isTuckedAway } from './sight.js';
+import { escapees, isDrawn, isLegible, isTuckedAway } from './sight.js';
 import {
   describePicture,
   framePiece,
@@ -27,7 +27,7 @@ const UNREAD = new Set(
   'script style head template noscript datalist option optgroup title desc defs symbol map'.split(' '),
 );
 const PICTURES = new Set(['img', 'canvas', 'video', 'progress', 'meter']);
-const HANDLED = '[onclick], [draggable=true], [onkeydown][tabindex]';
+const HANDLED = '[onclick], [draggable=true], [onkeydown][tabindex], [aria-haspopup][tabindex]';
 const FLOATING = /^(listbox|menu|tooltip|alert|status|dialog)$/;
 const NESTED = 'a[href], button, input, select, textarea, [role]:not([role=img], [role=presentation], [role=none])';
 
@@ -72,6 +72,7 @@ export class Walk {
     const role = roleOf(el, tag, stated);
     if (display === 'none' || isTuckedAway(el, style, display) || (role && style.visibility !== 'visible')) {
       if (role && standsForSomethingSeen(el, role)) this.control(el, role, nameOf(el, role));
+      else if (display !== 'none' && !role) for (const inner of escapees(el, style)) this.visit(inner, inherited);
       return;
     }
     const inline =
@@ -274,20 +275,35 @@ export class Walk {
     const root = shadowOf(el);
     if (root) shadowRoots.add(root);
     const listed = root || el.localName === 'slot' ? [...childrenOf(el)] : orderedChildren(el, stated);
-    /** @type {boolean | undefined} */
     let legible = flags & MUTED || said ? false : undefined;
-    for (let i = 0, node = listed ? listed[0] : el.firstChild; node; node = listed ? listed[++i] : node.nextSibling) {
-      const type = node.nodeType;
-      if (type === Node.ELEMENT_NODE) this.visit(/** @type {Element} */ (node), flags);
-      if (type !== Node.TEXT_NODE) continue;
-      const text = node.nodeValue ?? '';
-      const blank = !/\S/.test(text);
-      if (!blank) legible ??= isLegible(el, style);
-      if (!blank && !legible) continue;
-      if (!(flags & JOINED) && text.includes('\n') && style.whiteSpaceCollapse !== 'collapse') this.preformatted(text);
-      else this.out.push(blank ? ' ' : text);
+    // Every node that a script touches gets a wrapper, and collecting those is much of a large page's time.
+    if (!listed && !el.firstElementChild) this.text(el.textContent, el, style, flags, legible);
+    else {
+      for (let i = 0, node = listed ? listed[0] : el.firstChild; node; node = listed ? listed[++i] : node.nextSibling) {
+        const type = node.nodeType;
+        if (type === Node.ELEMENT_NODE) this.visit(/** @type {Element} */ (node), flags);
+        else if (type === Node.TEXT_NODE) legible = this.text(node.nodeValue, el, style, flags, legible);
+      }
     }
     if (generates) this.out.push(generatedText(el, '::after'));
+  }
+
+  /**
+   * Adds text that is directly inside el, and returns whether such text can be read, if that is known by now.
+   * @param {string | null} text
+   * @param {Element} el
+   * @param {CSSStyleDeclaration} style
+   * @param {number} flags
+   * @param {boolean | undefined} legible
+   */
+  text(text, el, style, flags, legible) {
+    if (!text) return legible;
+    const blank = !/\S/.test(text);
+    const known = blank ? legible : (legible ?? isLegible(el, style));
+    if (!blank && !known) return known;
+    if (!(flags & JOINED) && text.includes('\n') && style.whiteSpaceCollapse !== 'collapse') this.preformatted(text);
+    else this.out.push(blank ? ' ' : text);
+    return known;
   }
 
   /** @param {string} text */

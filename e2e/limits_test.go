@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"flag"
 	"fmt"
 	"net/http"
 	"slices"
@@ -9,6 +10,8 @@ import (
 
 	"tabrein/e2e/rig"
 )
+
+var slowLimits = flag.Bool("limits.slow", false, "also go past the limit on the number of frames")
 
 // capped lends a product whose broker dies if it needs much more memory. The
 // rig's patience is the cap on time.
@@ -76,6 +79,9 @@ func TestLimitsOnAPage(t *testing.T) {
 		"frame depth": nested,
 	} {
 		t.Run(name, func(t *testing.T) {
+			if name == "frames" && !*slowLimits {
+				t.Skip("a hundred frames take Chromium nearly as long as the other limits together; pass -limits.slow")
+			}
 			s := capped(t)
 			s.Web.Page("/", html)
 			opened := s.Open("/").Shows(note, "Within")

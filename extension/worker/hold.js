@@ -62,8 +62,21 @@ export class Holds {
   }
 }
 
+/**
+ * Decides a pause with no broker to ask. What has been sent gets its answer, or it would look failed and be sent again.
+ * @param {chrome.debugger.DebuggerSession} source @param {any} event
+ */
+export function decideAlone(source, event) {
+  const { requestId, redirectedRequestId, request, resourceType, responseStatusCode, responseErrorReason } = event;
+  // A form's answer is often a redirect. Where any other page may lead is for the gate to say.
+  const answersForm = redirectedRequestId && request.headers.Referer?.startsWith(`${new URL(request.url).origin}/`);
+  const reads = !responseErrorReason && safe(request) && (resourceType !== 'Document' || answersForm);
+  if (!responseStatusCode && !reads) refuse(source, requestId);
+  else chrome.debugger.sendCommand(source, 'Fetch.continueRequest', { requestId }).catch(() => {});
+}
+
 /** @param {chrome.debugger.DebuggerSession} source @param {string} requestId */
-export function refuse(source, requestId) {
+function refuse(source, requestId) {
   return chrome.debugger
     .sendCommand(source, 'Fetch.failRequest', { requestId, errorReason: 'Aborted' })
     .catch(() => {});

@@ -1,7 +1,7 @@
 // Relays the protocol between the broker and the tabs under its control. A tab's session is named by the tab's id.
 
 import * as downloads from './downloads.js';
-import { Holds, refuse } from './hold.js';
+import { decideAlone, Holds } from './hold.js';
 import { notify } from './link.js';
 import * as popups from './popups.js';
 import { guarding, hostOf, isWeb, NOISE, onWebPages, Refused } from './rules.js';
@@ -9,11 +9,17 @@ import * as tabs from './tabs.js';
 
 /**
  * @typedef {{id: number, method: string, params: any, sessionId?: string, expect?: string}} Command
- * @typedef {{tabId: number, holds: Holds, queue: Promise<unknown>, input?: Promise<unknown>, leaving?: Promise<void>}} Controlled
+ * @typedef {object} Controlled
+ * @property {number} tabId
+ * @property {Holds} holds
+ * @property {Promise<unknown>} queue
+ * @property {number} used When the page last got a command.
+ * @property {Promise<unknown>} [input] The answer to the last input.
+ * @property {Promise<void>} [leaving]
  */
 
-/** How long the page may take over an input, and how long after that its requests still count as the input's. */
-const INPUT_MS = 5000;
+/** How long the page may take over a command, and how long after that its requests still count as the command's. */
+const HANDLING_MS = 5000;
 const AFTERMATH_MS = 500;
 
 /** @param {number} ms */
@@ -35,7 +41,7 @@ export async function attach(tabId) {
     await tabs.get(tabId);
     throw new Refused('barred');
   });
-  sessions.set(String(tabId), { tabId, holds: new Holds(), queue: Promise.resolve() });
+  sessions.set(String(tabId), { tabId, holds: new Holds(), queue: Promise.resolve(), used: 0 });
   // A page can go back by itself, and a command that was checked before it did would land on the panel.
   const [entries, key] = await Promise.all([history(tabId), tabs.targetOf(tabId)]);
   if (entries.some(({ url }) => url.startsWith(location.origin))) {
@@ -56,7 +62,7 @@ export async function detach(tabId, until) {
   tab.leaving ??= (async () => {
     await tab.holds.refuseAll();
     await until;
-    await chrome.debugger.detach({ tabId }).catch(() => {});
+    await letGo(tabId);
     forget(tabId);
   })();
   await tab.leaving;
@@ -64,12 +70,47 @@ export async function detach(tabId, until) {
 
 /** Lets go of every tab, also those that an earlier life of this worker left attached. */
 export async function detachAll() {
-  // A click that the page is still handling would otherwise commit with nobody to ask.
+  await Promise.all([...new Set(sessions.values())].map((tab) => detach(tab.tabId, aftermath(tab))));
+  // Chrome keeps a stopped worker's tabs attached, and what was under way in them is forgotten.
+  const left = (await chrome.debugger.getTargets()).flatMap(({ attached, tabId }) => (attached && tabId) || []);
   await Promise.all(
-    [...sessions.values()].map(({ tabId, holds, input }) => detach(tabId, holds.armed ? input : undefined)),
+    left.map(async (tabId) => {
+      const ours = await Promise.race([idle({ tabId }), pause(HANDLING_MS)]).then(
+        () => true,
+        (error) => !isDetached(error),
+      );
+      if (!ours) return;
+      await pause(AFTERMATH_MS);
+      await letGo(tabId);
+    }),
   );
-  const left = (await chrome.debugger.getTargets()).filter(({ attached, tabId }) => attached && tabId);
-  await Promise.allSettled(left.map(({ tabId }) => chrome.debugger.detach({ tabId })));
+}
+
+/**
+ * Waits out what the page is still doing about its last commands, which would otherwise commit with nobody to ask.
+ * Any command counts, since a dialog's answer or a field set by script starts a write as a click does.
+ * @param {Controlled} tab
+ */
+async function aftermath(tab) {
+  const remaining = tab.used + HANDLING_MS - Date.now();
+  if (!tab.holds.armed || remaining <= 0) return;
+  const parts = [...sessions].flatMap(([id, owner]) => (owner === tab ? idle(sessionOf(tab.tabId, id)) : []));
+  await Promise.race([Promise.allSettled([tab.input, ...parts]), pause(remaining)]);
+  await pause(AFTERMATH_MS);
+}
+
+/** Settles once a page has finished the script that it is running. @param {chrome.debugger.DebuggerSession} target */
+const idle = (target) => chrome.debugger.sendCommand(target, 'Runtime.evaluate', { expression: '0' });
+
+/** @param {number} tabId @param {string} sessionId */
+const sessionOf = (tabId, sessionId) => (sessionId === String(tabId) ? { tabId } : { tabId, sessionId });
+
+/** @param {unknown} error */
+const isDetached = (error) => String(error).includes('Debugger is not attached');
+
+/** @param {number} tabId */
+function letGo(tabId) {
+  return chrome.debugger.detach({ tabId }).catch(() => {});
 }
 
 /** @param {number} tabId @param {boolean} on @param {string[]} fragile */
@@ -111,16 +152,15 @@ export async function run(command, looks) {
   const tab = sessions.get(sessionId);
   if (!tab || tab.leaving) throw new Refused('gone');
   const { tabId } = tab;
-  const target = sessionId === String(tabId) ? { tabId } : { tabId, sessionId };
+  const target = sessionOf(tabId, sessionId);
   const checked = Promise.all([guarding.has(method) || check(command, tabId, looks), tab.queue]);
   // The answer is wrapped so that the line does not wait for it.
   const sent = checked.then(() => {
     if (tab.leaving) throw new Refused('gone');
     if (method.startsWith('Fetch.')) tab.holds.decided(method, params);
+    else tab.used = Date.now();
     const answer = chrome.debugger.sendCommand(target, method, params);
-    if (method.startsWith('Input.')) {
-      tab.input = Promise.race([answer.catch(() => {}), pause(INPUT_MS)]).then(() => pause(AFTERMATH_MS));
-    }
+    if (method.startsWith('Input.')) tab.input = answer;
     return { answer };
   });
   const before = tab.queue;
@@ -132,7 +172,7 @@ export async function run(command, looks) {
     return await (await sent).answer;
   } catch (error) {
     // Chrome fires no event when one of our own pages detaches.
-    if (String(error).includes('Debugger is not attached') && sessions.get(sessionId) === tab) {
+    if (isDetached(error) && sessions.get(sessionId) === tab) {
       lost(tabId, await whyDetached(tabId, 'canceled'));
     }
     throw error;
@@ -166,7 +206,7 @@ function whyDetached(tabId, ifStillOpen) {
 chrome.debugger.onEvent.addListener((source, method, /** @type {any} */ params) => {
   const tab = sessions.get(String(source.tabId));
   if (!tab || tab.leaving) {
-    if (method === 'Fetch.requestPaused') refuse(source, params.requestId);
+    if (method === 'Fetch.requestPaused') decideAlone(source, params);
     return;
   }
   let did;

@@ -68,7 +68,8 @@ func StoreZip(w io.Writer) error {
 		// Chrome does not let debugger be optional.
 		manifest["permissions"] = []string{"alarms", "debugger", "declarativeNetRequestWithHostAccess", "sidePanel", "storage"}
 		manifest["optional_permissions"] = []string{"downloads", "tabGroups", "tabs", "webNavigation"}
-		manifest["optional_host_permissions"] = []string{"http://*/*", "https://*/*"}
+		manifest["optional_host_permissions"] = manifest["host_permissions"]
+		delete(manifest, "host_permissions")
 	})
 	if err != nil {
 		return err

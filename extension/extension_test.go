@@ -29,7 +29,7 @@ func readManifest(t *testing.T, files fs.FS) (m manifest) {
 	if err != nil || json.Unmarshal(data, &m) != nil {
 		t.Fatalf("%v: %s", err, data)
 	}
-	if m.Version != version.Number || m.Hosts != nil || m.Accessible != nil || m.Scripts != nil || m.Connectable != nil {
+	if m.Version != version.Number || m.Accessible != nil || m.Scripts != nil || m.Connectable != nil {
 		t.Errorf("the manifest has another version, or lets pages near: %+v", m)
 	}
 	return m
@@ -72,7 +72,7 @@ func TestStoreBuildHoldsNoSecret(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if m := readManifest(t, archive); m.Key != nil || slices.Contains(m.Permissions, "tabs") {
+	if m := readManifest(t, archive); m.Key != nil || m.Hosts != nil || slices.Contains(m.Permissions, "tabs") {
 		t.Errorf("the manifest is %+v", m)
 	}
 	for _, file := range archive.File {

@@ -6,6 +6,7 @@ import { notify } from './link.js';
 import * as popups from './popups.js';
 import { guarding, hostOf, isWeb, NOISE, onWebPages, Refused } from './rules.js';
 import * as tabs from './tabs.js';
+import * as warning from './warning.js';
 
 /**
  * @typedef {{id: number, method: string, params: any, sessionId?: string, expect?: string}} Command
@@ -110,7 +111,16 @@ const isDetached = (error) => String(error).includes('Debugger is not attached')
 
 /** @param {number} tabId */
 function letGo(tabId) {
-  return chrome.debugger.detach({ tabId }).catch(() => {});
+  return chrome.debugger
+    .detach({ tabId })
+    .catch(async (error) => {
+      const warned = await warning.behind(tabId, error);
+      if (!warned) return;
+      await warning.leave(warned);
+      await chrome.debugger.detach({ tabId });
+      await chrome.tabs.update(tabId, { url: warned.url });
+    })
+    .catch(() => {}); // The tab has closed.
 }
 
 /** @param {number} tabId @param {boolean} on @param {string[]} fragile */
@@ -175,7 +185,18 @@ export async function run(command, looks) {
     if (isDetached(error) && sessions.get(sessionId) === tab) {
       lost(tabId, await whyDetached(tabId, 'canceled'));
     }
-    throw error;
+    const warned = await warning.behind(tabId, error);
+    if (!warned) throw error;
+    if (method === 'Page.navigate') {
+      await warning.leave(warned);
+      return chrome.debugger.sendCommand(target, method, params);
+    }
+    // The person is leaving the warning, and their request can never be continued. The gate hears of its repeat.
+    if (method.startsWith('Fetch.') && hostOf(warned.pendingUrl)) {
+      await warning.leave(warned);
+      await chrome.tabs.update(tabId, { url: warned.pendingUrl });
+    }
+    throw new Refused('warning');
   }
 }
 

@@ -60,7 +60,7 @@ export function isWeb({ url, pendingUrl }, ours) {
 
 /** A refusal that the broker turns into its own words. */
 export class Refused extends Error {
-  /** @param {'gone' | 'barred' | 'moved' | 'canceled' | 'unlisted'} reason */
+  /** @param {'gone' | 'barred' | 'moved' | 'canceled' | 'warning' | 'unlisted'} reason */
   constructor(reason) {
     super(reason);
     this.reason = reason;

@@ -84,6 +84,11 @@ func (s *Session) Tab(id string, how How, opener *Tab) *Tab {
 		t.tabRecord = stored
 	}
 	t.wary = how == Restored
+	if lost := s.tabs[id]; how == Restored && lost != nil {
+		// The page may be the same, and what follows a write to it is not its own traffic.
+		t.written, t.own, t.frames = lost.written, maps.Clone(lost.own), maps.Clone(lost.frames)
+		t.writing, t.password, t.secrets = lost.writing, lost.password, lost.secrets
+	}
 	if opener != nil {
 		// Until it loads a page of its own, it is its opener's hand.
 		t.address, t.call, t.turn, t.written = opener.address, opener.call, opener.turn, opener.written

@@ -104,6 +104,8 @@ func (a *action) conclude(report Report, err error) (Report, error) {
 		return Report{Notes: append(a.notes, "a dialog opened: answer it with dialog"), Shown: fault.From(err).Shown}, nil
 	case errors.Is(err, ErrViewer):
 		return report, ErrViewerOpened
+	case errors.Is(err, errBarred):
+		return report, ErrBarredMidway
 	case errors.Is(err, ErrClosed):
 		return Report{Notes: []string{"the tab closed"}}, nil
 	}

@@ -254,13 +254,19 @@ func Lost(why error) error {
 	case errors.Is(why, browser.ErrClosed):
 		return ErrClosed
 	case errors.Is(why, browser.ErrCanceled):
-		return fault.New(fault.Denied, "the person cancelled debugging in Chrome, which takes the tab back", `Stop, or ask for it with tabs {action: "request"}.`)
+		return fault.New(fault.Denied, "the person cancelled debugging in Chrome, which takes the tab back; an action that was under way may have happened", `Stop, or ask for it with tabs {action: "request"}.`)
 	case errors.Is(why, browser.ErrBarred):
-		return fault.New(fault.Blocked, "Chrome ended control because the tab shows a browser page or another extension's frame, such as a password manager's menu",
-			"Ask the person to close that and look again, or navigate with new_tab.")
+		return errBarred
 	}
 	return fault.New(fault.Interrupted, "the browser disconnected, so this may or may not have happened", "Take a snapshot before repeating it.")
 }
+
+const barred = "Chrome ended control, as it does for a link to another application, a browser page, or another extension's frame such as a password manager's menu"
+
+var errBarred = fault.New(fault.Blocked, barred, "Take a snapshot. If that fails too, ask the person to close it, or navigate with new_tab.")
+
+// ErrBarredMidway takes the place of that error in an action that had reached the page.
+var ErrBarredMidway = fault.New(fault.Interrupted, "that was sent, and then "+barred, "Look before repeating it. If that fails, ask the person to close it.")
 
 // ErrClosed is the error of a call whose tab closed under it.
 var ErrClosed = fault.New(fault.NoTab, "the tab was closed", "List the others with tabs, or navigate to open a new one.")

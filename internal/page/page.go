@@ -305,7 +305,7 @@ func answer[R any](ctx context.Context, p *Page, limit time.Duration, reply cdp.
 		result, err := reply.Wait(patient)
 		cancel()
 		refusal, ok := errors.AsType[*cdp.Error](err)
-		if (ok && strings.HasPrefix(refusal.Message, "Detached while")) || fault.Is(err, fault.NoTab) {
+		if (ok && strings.HasPrefix(refusal.Message, "Detached while")) || fault.Is(err, fault.NoTab) || fault.Is(err, fault.Blocked) {
 			// The extension hears of the failed command before it hears why control ended.
 			p.await(ctx, startsWithin, func() bool { return p.lost != nil })
 		}

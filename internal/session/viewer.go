@@ -13,12 +13,17 @@ import (
 const (
 	viewerPause    = 100 * time.Millisecond
 	viewerAttempts = 30
+	// What else bars a tab is over at once or stays, and calls would queue behind more attempts.
+	otherAttempts = 2
 )
 
 // outlastViewer runs work, and takes the tab back if Chrome's PDF viewer ends
 // control of it meanwhile. Work that had sent input is not repeated.
 func (t *Tab) outlastViewer(ctx context.Context, s *Session, p *page.Page, work func(context.Context, *page.Page) (page.Report, error)) (*page.Page, page.Report, error) {
 	report, err := work(ctx, p)
+	if errors.Is(err, page.ErrBarredMidway) {
+		return t.showAgain(ctx, s, p, err)
+	}
 	acted := false
 	for range viewerAttempts {
 		if acted = acted || errors.Is(err, page.ErrViewerOpened); !errors.Is(err, page.ErrViewer) && !errors.Is(err, page.ErrViewerOpened) {
@@ -48,9 +53,39 @@ func (t *Tab) outlastViewer(ctx context.Context, s *Session, p *page.Page, work 
 	return p, report, err
 }
 
+// showAgain ends an action during which Chrome let go of the tab. A link to
+// another application does that, and leaves the page where it was.
+func (t *Tab) showAgain(ctx context.Context, s *Session, lost *page.Page, why error) (*page.Page, page.Report, error) {
+	p, err := t.reattach(ctx, s, otherAttempts)
+	if err != nil {
+		return lost, page.Report{}, why
+	}
+	report, err := p.Show(ctx, false)
+	if err != nil {
+		return p, report, why
+	}
+	report.Notes = append(report.Notes, "that was sent, and then Chrome let go of the tab for a moment, as it does for a link to another application; "+
+		"this ended the action and any earlier refs in this tab")
+	return p, report, nil
+}
+
+// reattach tries at once, since the page is unguarded meanwhile, and then after pauses.
+func (t *Tab) reattach(ctx context.Context, s *Session, attempts int) (*page.Page, error) {
+	for {
+		p, err := t.attach(ctx, s)
+		if attempts--; attempts == 0 || !fault.Is(err, fault.Blocked) {
+			return p, err
+		}
+		select {
+		case <-time.After(viewerPause):
+		case <-ctx.Done():
+			return nil, err
+		}
+	}
+}
+
 // regain takes back a tab that Chrome let go of, without waiting for a call,
-// so that the requests of a page that showed a PDF pass the gate again. It
-// needs the lock.
+// so that its page's requests pass the gate again. It needs the lock.
 func (t *Tab) regain(s *Session, lost *page.Page) {
 	turn, err := t.queue.join()
 	if err != nil {
@@ -60,19 +95,16 @@ func (t *Tab) regain(s *Session, lost *page.Page) {
 		defer turn.leave()
 		ctx, cancel := context.WithTimeout(context.Background(), viewerAttempts*viewerPause+releaseLimit)
 		defer cancel()
-		// Anything else that bars a tab stays, and calls would queue behind the attempts.
-		if !lost.HasPDF() || turn.wait(ctx) != nil {
+		if turn.wait(ctx) != nil {
 			return
 		}
-		for range viewerAttempts {
-			time.Sleep(viewerPause)
-			p, err := t.attach(ctx, s)
-			if err == nil {
-				p.ExpectViewer()
-			}
-			if !fault.Is(err, fault.Blocked) {
-				return
-			}
+		if !lost.HasPDF() {
+			_, _ = t.reattach(ctx, s, otherAttempts) // the next call tries again, and reports why it cannot
+			return
+		}
+		time.Sleep(viewerPause)
+		if p, err := t.reattach(ctx, s, viewerAttempts); err == nil {
+			p.ExpectViewer()
 		}
 	}()
 }

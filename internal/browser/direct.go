@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -12,9 +13,12 @@ import (
 	"tabrein/internal/site"
 )
 
-// popupWait is how long a pop-up stays paused for its Attach. Its opener may
-// be blocked meanwhile.
-const popupWait = 5 * time.Second
+const (
+	// popupWait is how long a pop-up stays paused for its Attach. Its opener may
+	// be blocked meanwhile.
+	popupWait = 5 * time.Second
+	maxAsked  = 100 // new tabs that pages have asked for, and that have not appeared
+)
 
 // A direct link speaks to the browser itself: the own one, or an attached one.
 // A tab's key is its target's id. conn.turn guards the maps.
@@ -25,6 +29,15 @@ type direct struct {
 	popups    map[string]string    // the sessions of paused pop-ups, by key
 	openers   map[string]string    // of pop-ups that have shown no page yet
 	downloads map[string]*download // by their id
+	asked     []askedTab
+}
+
+// An askedTab is a new tab that a page has asked for. One that a click with a
+// modifier or the middle button opens has no opener, and is known by its address.
+type askedTab struct {
+	opener, address string
+	at              time.Time
+	key             string // once it exists
 }
 
 type download struct {
@@ -162,10 +175,43 @@ func (d *direct) event(t *tab, m *message) bool {
 		}
 	case "Page.downloadWillBegin":
 		d.began(t, m)
+	case "Page.frameRequestedNavigation":
+		d.requested(t, m)
+		return false
 	default:
 		return false
 	}
 	return true
+}
+
+func (d *direct) requested(t *tab, m *message) {
+	var e struct {
+		URL         string `json:"url"`
+		Disposition string `json:"disposition"`
+	}
+	if cdp.Decode(m.Params, &e) == nil && (e.Disposition == "newTab" || e.Disposition == "newWindow") {
+		d.asked = append(d.asked[max(0, len(d.asked)+1-maxAsked):], askedTab{opener: t.key, address: e.URL, at: time.Now()})
+	}
+}
+
+// created notes which request a new tab answers. Only this event has its address.
+func (d *direct) created(target targetInfo) {
+	for i, a := range d.asked {
+		if a.key == "" && a.address == target.URL && time.Since(a.at) < popupWait {
+			d.asked[i].key = target.ID
+			return
+		}
+	}
+}
+
+// openerOf returns the controlled tab that opened a new one, or nil.
+func (d *direct) openerOf(target targetInfo) *tab {
+	key := target.Opener
+	if i := slices.IndexFunc(d.asked, func(a askedTab) bool { return a.key == target.ID }); i >= 0 {
+		key = cmp.Or(key, d.asked[i].opener)
+		d.asked = slices.Delete(d.asked, i, i+1)
+	}
+	return d.conn.tabs[key]
 }
 
 // began reports a download of t, or of the tab whose top frame started it.
@@ -189,7 +235,8 @@ func (d *direct) progressed(m *message) {
 	}
 	file := d.downloads[e.ID]
 	delete(d.downloads, e.ID)
-	if file.Failed = e.State != "completed" || e.Path == ""; !file.Failed {
+	file.Over, file.Failed = true, e.State != "completed"
+	if !file.Failed && e.Path != "" {
 		file.Path, file.Name = e.Path, filepath.Base(e.Path)
 	}
 	if !file.tab.over {
@@ -212,6 +259,8 @@ func (d *direct) hear(m *message) {
 		d.began(nil, m)
 	case "Browser.downloadProgress":
 		d.progressed(m)
+	case "Target.targetCreated":
+		d.created(e.Target)
 	case "Target.attachedToTarget":
 		d.appeared(e.SessionID, e.Target)
 	case "Target.detachedFromTarget":
@@ -245,7 +294,7 @@ func (d *direct) appeared(id string, target targetInfo) {
 		d.conn.root.post("Target.detachFromTarget", args{"sessionId": id})
 		d.conn.drop(s, errNoTab)
 	}
-	opener := d.conn.tabs[target.Opener]
+	opener := d.openerOf(target)
 	if opener == nil {
 		letGo()
 		return

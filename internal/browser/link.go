@@ -131,6 +131,7 @@ type Download struct {
 	ID     string
 	URL    string
 	Name   string
-	Path   string // set once it is complete
+	Over   bool
+	Path   string // set once it is complete, if Chrome says where it is
 	Failed bool
 }

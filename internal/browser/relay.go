@@ -117,7 +117,7 @@ func (r *relay) event(t *tab, m *message) bool {
 	case "Tabrein.popup":
 		t.handler.Popup(e.Key)
 	case "Tabrein.download":
-		t.handler.Download(Download{ID: e.ID, URL: e.URL, Name: e.Name, Path: e.Path, Failed: e.Failed})
+		t.handler.Download(Download{ID: e.ID, URL: e.URL, Name: e.Name, Over: e.Failed || e.Path != "", Path: e.Path, Failed: e.Failed})
 	}
 	return true
 }

@@ -17,7 +17,7 @@ func (p *Page) noteDownload(d browser.Download) {
 		p.downloads = map[string]time.Time{}
 	}
 	p.downloaded = time.Now()
-	if p.downloads[d.ID] = p.downloaded; d.Path != "" || d.Failed {
+	if p.downloads[d.ID] = p.downloaded; d.Over {
 		delete(p.downloads, d.ID)
 	}
 }

@@ -25,6 +25,8 @@ func (s *Session) download(d browser.Download) {
 		if err != nil {
 			note = gate.Note{Text: "A download cannot be read. " + err.Error(), Shown: "not readable: " + name}
 		}
+	} else if d.Over {
+		note = gate.Note{Text: "A download is complete, but Chrome did not say where it is. To read it, ask the person to attach it.", Shown: "downloaded " + name}
 	}
 	s.registry.mu.Lock()
 	defer s.registry.mu.Unlock()
@@ -36,7 +38,7 @@ func (s *Session) download(d browser.Download) {
 	if s.downloads == nil {
 		s.downloads = map[string]gate.Note{}
 	}
-	if s.downloads[d.ID] = note; d.Failed || d.Path != "" {
+	if s.downloads[d.ID] = note; d.Over {
 		delete(s.downloads, d.ID)
 	}
 	s.tell(note)

@@ -1,0 +1,91 @@
+package e2e
+
+import (
+	"io"
+	"log"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+
+	"tabrein/e2e/rig"
+)
+
+func untrusted(t *testing.T) (address string) {
+	server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "Router") }))
+	server.Config.ErrorLog = log.New(io.Discard, "", 0)
+	server.StartTLS()
+	t.Cleanup(server.Close)
+	return server.URL
+}
+
+func TestLeavingAPage(t *testing.T) {
+	t.Parallel()
+	rig.Run(t, rig.Normal, []rig.Case{
+		{
+			Name: "a certificate warning leaves the tab usable", Only: rig.Extension,
+			Run: func(t *testing.T, s *rig.Scene) {
+				address := untrusted(t)
+				s.Fails("navigation_failed", "navigate", rig.Args{"url": address}).Shows("ERR_CERT_AUTHORITY_INVALID")
+				s.Fails("navigation_failed", "navigate", rig.Args{"url": "back"}).Shows("security warning")
+				s.Open("/").Shows("Done.")
+
+				// A released tab keeps the warning, and the debugger has really gone from it.
+				s.Fails("navigation_failed", "navigate", rig.Args{"url": address})
+				s.Agent.Close()
+				rig.Until(t, "the debugger to go", func() bool {
+					tabs := s.Chrome.Tabs()
+					return len(tabs) == 1 && !tabs[0].Attached
+				})
+			},
+		},
+		{
+			Name: "the person can accept a certificate", Only: rig.Extension,
+			Run: func(t *testing.T, s *rig.Scene) {
+				// Chrome remembers the yes for the host, so this is not the host of the case above.
+				address := strings.Replace(untrusted(t), "127.0.0.1", "localhost", 1)
+				s.Fails("navigation_failed", "navigate", rig.Args{"url": address})
+				s.Await(`self.certificateErrorPageController`)
+				s.Truth(`certificateErrorPageController.proceed()`)
+				rig.Until(t, "the page", func() bool { return strings.Contains(s.Call("snapshot", nil).Text, "Router") })
+			},
+		},
+		{
+			Name: "an app link leaves the page guarded", Only: rig.Extension,
+			HTML: goButton(`seen.push('clicked'); location = 'acme-app://open'`),
+			Run: func(_ *testing.T, s *rig.Scene) {
+				s.Click("Go").Shows("that was sent", `button "Go"`)
+				s.Equals("seen", []string{"clicked"})
+				s.Equals(postEffect+`.then(() => 'sent', () => 'refused')`, "refused")
+
+				// The same between calls. A controlled tab in the background is visible, so the page can tell.
+				s.Truth(`self.states = []; document.onvisibilitychange = () => states.push(document.visibilityState);
+					void document.body.insertAdjacentHTML('beforeend', '<iframe src=acme-app://open></iframe>')`)
+				s.Await(`states.includes('hidden') && states.at(-1) == 'visible'`)
+				s.Equals(`fetch('/effect', {method: 'POST', body: 'other=1'}).then(() => 'sent', () => 'refused')`, "refused")
+				s.Web.Expect("/effect", 0)
+			},
+		},
+		{
+			Name: "a tab that a modified click opens joins the session", Only: rig.Own,
+			HTML: `<a href=/other#part>Other</a><form method=post action=/effect></form>` + goButton(`document.forms[0].submit()`),
+			Run: func(_ *testing.T, s *rig.Scene) {
+				link, button := s.Opened.Ref("Other"), s.Opened.Ref("Go")
+				s.Must("click", rig.Args{"ref": link, "button": "middle"}).Shows("which is now the current tab", "Done.")
+				s.Must("click", rig.Args{"ref": link, "modifiers": []string{"Shift"}}).Shows("which is now the current tab", "Done.")
+				s.Fails("denied", "click", rig.Args{"ref": button, "modifiers": []string{"ControlOrMeta"}})
+				s.Web.Expect("/effect", 0)
+			},
+		},
+		{
+			Name: "navigate sends strict cookies",
+			Run: func(t *testing.T, s *rig.Scene) {
+				s.Chrome.Do("Storage.setCookies", rig.Args{"cookies": []rig.Args{{"name": "strict", "value": "1", "url": rig.Site, "sameSite": "Strict"}}}, nil)
+				s.Open("/account")
+				if got := s.Web.Expect("/account", 1)[0].Header.Get("Cookie"); !strings.Contains(got, "strict=1") {
+					t.Errorf("the cookies are %q", got)
+				}
+			},
+		},
+	})
+}

@@ -27,7 +27,10 @@ import (
 // so costs a model nothing.
 func declare[A any](t Tool, handler func(context.Context, *session.Session, A) (result, error)) *Tool {
 	schema, err := jsonschema.For[A](&jsonschema.ForOptions{TypeSchemas: map[reflect.Type]*jsonschema.Schema{
-		reflect.TypeFor[value](): {Types: []string{"string", "number", "boolean", "array"}, Items: &jsonschema.Schema{Type: "string"}},
+		// Some clients reject a list of types, and with it every tool.
+		reflect.TypeFor[value](): {AnyOf: []*jsonschema.Schema{
+			{Type: "string"}, {Type: "number"}, {Type: "boolean"}, {Type: "array", Items: &jsonschema.Schema{Type: "string"}},
+		}},
 	}})
 	if err != nil {
 		panic(err)

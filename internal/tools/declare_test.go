@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"encoding/json"
 	"strings"
 	"testing"
 
@@ -35,6 +36,14 @@ func TestBadArguments(t *testing.T) {
 		_, err := tools[c.tool].run(t.Context(), nil, []byte(c.args))
 		if (!fault.Is(err, fault.InvalidInput) && !fault.Is(err, fault.TooLarge)) || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s %.60s gives %v, want %q", c.tool, c.args, err, c.want)
+		}
+	}
+}
+
+func TestNoSchemaHasAListOfTypes(t *testing.T) {
+	for _, tool := range List(true) {
+		if schema, err := json.Marshal(tool.MCP.InputSchema); err != nil || strings.Contains(string(schema), `"type":[`) {
+			t.Errorf("%s has %s, %v", tool.Name, schema, err)
 		}
 	}
 }

@@ -171,12 +171,31 @@ func (k key) with(bits int64) key {
 // commands names the editing shortcut that k is. On macOS Chrome leaves these
 // to the system's menus, which input from a debugger does not reach.
 func (k key) commands() []string {
-	name := map[string]string{"KeyA": "selectAll", "KeyZ": "undo", "KeyY": "redo"}[k.code]
-	if name == "" || (k.modifiers != control && k.modifiers != meta) {
+	var name string
+	switch move := caretMoves[k.code]; {
+	case move != "" && k.modifiers == meta:
+		name = move
+	case move != "" && k.modifiers == meta|shift:
+		name = move + "AndModifySelection"
+	case k.code == "Backspace" && k.modifiers == meta:
+		name = "deleteToBeginningOfLine"
+	case k.code == "KeyZ" && (k.modifiers == control|shift || k.modifiers == meta|shift):
+		name = "redo"
+	case k.modifiers == control || k.modifiers == meta:
+		name = editCommands[k.code]
+	}
+	if name == "" {
 		return nil
 	}
 	return []string{name}
 }
+
+var (
+	editCommands = map[string]string{"KeyA": "selectAll", "KeyC": "copy", "KeyX": "cut", "KeyY": "redo", "KeyZ": "undo"}
+	caretMoves   = map[string]string{
+		"ArrowLeft": "moveToLeftEndOfLine", "ArrowRight": "moveToRightEndOfLine", "ArrowUp": "moveToBeginningOfDocument", "ArrowDown": "moveToEndOfDocument",
+	}
+)
 
 func (k key) String() string {
 	name := k.name

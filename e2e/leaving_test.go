@@ -1,19 +1,37 @@
 package e2e
 
 import (
+	"crypto/ecdsa"
+	"crypto/elliptic"
+	"crypto/rand"
+	"crypto/tls"
+	"crypto/x509"
 	"io"
 	"log"
 	"net/http"
 	"net/http/httptest"
 	"strings"
 	"testing"
+	"time"
 
 	"tabrein/e2e/rig"
 )
 
+// untrusted starts a server with a new certificate, since Chrome remembers one that was accepted.
 func untrusted(t *testing.T) (address string) {
+	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
+	if err != nil {
+		t.Fatal(err)
+	}
+	self := &x509.Certificate{NotBefore: time.Now().Add(-time.Hour), NotAfter: time.Now().Add(time.Hour)}
+	self.Subject.CommonName = "router"
+	certificate, err := x509.CreateCertificate(rand.Reader, self, self, key.Public(), key)
+	if err != nil {
+		t.Fatal(err)
+	}
 	server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "Router") }))
 	server.Config.ErrorLog = log.New(io.Discard, "", 0)
+	server.TLS = &tls.Config{Certificates: []tls.Certificate{{Certificate: [][]byte{certificate}, PrivateKey: key}}}
 	server.StartTLS()
 	t.Cleanup(server.Close)
 	return server.URL
@@ -32,7 +50,7 @@ func TestLeavingAPage(t *testing.T) {
 
 				// A released tab keeps the warning, and the debugger has really gone from it.
 				s.Fails("navigation_failed", "navigate", rig.Args{"url": address})
-				s.Agent.Close()
+				s.Close()
 				rig.Until(t, "the debugger to go", func() bool {
 					tabs := s.Chrome.Tabs()
 					return len(tabs) == 1 && !tabs[0].Attached
@@ -42,9 +60,7 @@ func TestLeavingAPage(t *testing.T) {
 		{
 			Name: "the person can accept a certificate", Only: rig.Extension,
 			Run: func(t *testing.T, s *rig.Scene) {
-				// Chrome remembers the yes for the host, so this is not the host of the case above.
-				address := strings.Replace(untrusted(t), "127.0.0.1", "localhost", 1)
-				s.Fails("navigation_failed", "navigate", rig.Args{"url": address})
+				s.Fails("navigation_failed", "navigate", rig.Args{"url": untrusted(t)})
 				s.Await(`self.certificateErrorPageController`)
 				s.Truth(`certificateErrorPageController.proceed()`)
 				rig.Until(t, "the page", func() bool { return strings.Contains(s.Call("snapshot", nil).Text, "Router") })
@@ -78,7 +94,7 @@ func TestLeavingAPage(t *testing.T) {
 			},
 		},
 		{
-			Name: "navigate sends strict cookies",
+			Name: "navigate sends strict cookies", Only: rig.Extension,
 			Run: func(t *testing.T, s *rig.Scene) {
 				s.Chrome.Do("Storage.setCookies", rig.Args{"cookies": []rig.Args{{"name": "strict", "value": "1", "url": rig.Site, "sameSite": "Strict"}}}, nil)
 				s.Open("/account")

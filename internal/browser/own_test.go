@@ -27,7 +27,8 @@ func testPipeClosed(t *testing.T, r *rig, link Link) {
 	b := link.(*own)
 	check(t, b.conn.wire.(pipe).out.(*os.File).Close())
 	next(t, "the browser to exit", b.exited)
-	if why := next(t, "the loss", d.lost); !errors.Is(why, ErrLinkLost) || len(w.arrived) > 0 {
+	// Chrome may still report the tab's end on its way out.
+	if why := next(t, "the loss", d.lost); (!errors.Is(why, ErrLinkLost) && !errors.Is(why, ErrClosed)) || len(w.arrived) > 0 {
 		t.Errorf("lost because %v, and %d arrived", why, len(w.arrived))
 	}
 	until(t, "the link to go", func() bool { return len(set.Connected()) == 0 })

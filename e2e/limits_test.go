@@ -90,6 +90,12 @@ func TestLimitsOnAPage(t *testing.T) {
 	}
 }
 
+func TestAHugeTitleLeavesThePageReadable(t *testing.T) {
+	s := capped(t)
+	s.Web.Page("/", `Within<script>document.title = 'word '.repeat(1e7)</script>`)
+	s.Open("/").Shows("word word", "Within")
+}
+
 func TestLimitOnCallsWaitingForATab(t *testing.T) {
 	const most, extra = 64, 6
 	s := capped(t)

@@ -10,9 +10,10 @@ import (
 )
 
 const (
-	maxBody   = 1 << 20 // bytes of a request's body that a Handler sees
-	maxPaused = 1000    // undecided requests in a tab
-	maxFlying = 2000    // unanswered fetches that a tab keeps track of
+	maxBody        = 1 << 20  // bytes of a request's body that a Handler sees
+	maxPaused      = 1000     // undecided requests in a tab
+	maxPausedBytes = 64 << 20 // of their bodies together
+	maxFlying      = 2000     // unanswered fetches that a tab keeps track of
 	// hopWait is how long a fetch that a server redirected gets to pause again.
 	hopWait = 250 * time.Millisecond
 )
@@ -76,7 +77,8 @@ func (t *tab) pause(from *session, m *message) {
 		p.stage = parking
 	}
 	switch {
-	case len(t.paused) > maxPaused:
+	case len(t.paused) > maxPaused, len(r.Body) > 0 && t.pausedBytes() > maxPausedBytes:
+		r.Body = nil // one that is being parked stays in t.paused until its next pause
 		p.fail()
 	case p.stage == parking:
 	case !safe && t.armed && !fragile:
@@ -84,6 +86,13 @@ func (t *tab) pause(from *session, m *message) {
 	default:
 		p.announce()
 	}
+}
+
+func (t *tab) pausedBytes() (size int) {
+	for _, p := range t.paused {
+		size += len(p.request.Body)
+	}
+	return size
 }
 
 var disguised = regexp.MustCompile(`(?i)[?&](_(http)?method=|query=(\+|%20|%0A)*mutation)`)

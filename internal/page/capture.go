@@ -14,10 +14,13 @@ import (
 )
 
 const (
-	mostFrames      = 100
-	deepestFrame    = 8
-	deepestClosed   = 8
-	frameAnswersIn  = 4 * time.Second
+	mostFrames     = 100
+	deepestFrame   = 8
+	deepestClosed  = 8
+	frameAnswersIn = 4 * time.Second
+	// A reading takes no further frame once it is this large or has spent this long on frames.
+	largestReading  = 24 << 20
+	framesEndIn     = 15 * time.Second
 	captureEndsIn   = 30 * time.Second
 	captureAttempts = 3
 )
@@ -41,8 +44,10 @@ type reading struct {
 	modal  bool     // a modal hides the rest of the page
 	behind *reading // which the agent last saw like this, if at all
 
-	urls   bool // link targets are shown
-	frames int
+	urls       bool // link targets are shown
+	frames     int
+	size       int // bytes of its documents' lines
+	firstFrame time.Time
 
 	article bool   // it is the main content, without refs
 	note    string // what an article leaves out
@@ -117,6 +122,7 @@ func (r *reading) add(ctx context.Context, d *document, depth int) error {
 
 func (r *reading) addLines(ctx context.Context, d *document, lines []line, base string, depth int) error {
 	for _, l := range lines {
+		r.size += len(l.raw)
 		switch {
 		case l.frame != 0:
 			if err := r.addFrame(ctx, d, l, depth+1); err != nil {
@@ -133,7 +139,10 @@ func (r *reading) addLines(ctx context.Context, d *document, lines []line, base 
 
 // addFrame fails only if the whole call must: a frame that cannot be read gets a line that says so.
 func (r *reading) addFrame(ctx context.Context, parent *document, l line, depth int) error {
-	if r.frames++; r.frames > mostFrames || depth > deepestFrame {
+	if r.frames++; r.frames == 1 {
+		r.firstFrame = time.Now()
+	}
+	if r.frames > mostFrames || depth > deepestFrame || r.size > largestReading || time.Since(r.firstFrame) > framesEndIn {
 		r.cutShort = true
 		return nil
 	}

@@ -8,6 +8,7 @@ import { shadowRoots } from './tree.js';
 import { Walk } from './walk.js';
 
 const MOST_CHARACTERS = 12_000_000;
+const LONGEST_TITLE = 4096;
 
 /** @type {string[]} */
 let sentLines = [];
@@ -53,7 +54,7 @@ export function capture(serial) {
     hosts: countHosts(),
     modal: pieces !== walk.out,
     cutShort: walk.cutShort || over >= 0,
-    title: document.title,
+    title: document.title.slice(0, LONGEST_TITLE),
     url: address(),
     base: document.baseURI,
     status: navigation?.responseStatus ?? 0,

@@ -68,7 +68,8 @@ func toolList(b *bench) {
 }
 
 func startUp(b *bench) {
-	b.interleave(b.drivers, b.rounds, []*line{b.line("Start of the MCP server to its tool list", "ms", ahead(1))}, func(d *driver) []float64 {
+	// A few milliseconds are easily lost in noise.
+	b.interleave(b.drivers, 4*b.rounds, []*line{b.line("Start of the MCP server to its tool list", "ms", ahead(1))}, func(d *driver) []float64 {
 		_, ms := listTools(d)
 		return []float64{ms}
 	})

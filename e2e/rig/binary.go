@@ -42,6 +42,9 @@ var build = sync.OnceValues(func() (path string, err error) {
 	}
 	cmd := exec.Command("go", "build", fmt.Sprintf("-race=%t", Racing()), "-o", path, "./cmd/tabrein")
 	cmd.Dir = Root()
+	if !Racing() {
+		cmd.Env = append(os.Environ(), "CGO_ENABLED=0") // as a release is built
+	}
 	if out, err := cmd.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("%w\n%s", err, out)
 	}

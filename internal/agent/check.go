@@ -4,17 +4,17 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"regexp"
 	"time"
 
 	"tabrein/internal/home"
+	"tabrein/internal/lazy"
 )
 
 // checkTimeout bounds a question to a CLI that involves no model.
 const checkTimeout = 30 * time.Second
 
 // signedOut matches how each CLI says so when asked.
-var signedOut = regexp.MustCompile(`(?i)not (logged|signed) in|not authenticated|"loggedIn": *false`)
+var signedOut = lazy.Regexp(`(?i)not (logged|signed) in|not authenticated|"loggedIn": *false`)
 
 // Check reports whether the CLI was found, and returns a [fault.Error] unless
 // it is signed in too. That starts a process and can take a second or two.
@@ -38,7 +38,7 @@ func (c installed) checkLogin(ctx context.Context) error {
 		return c.fail(Silent, "")
 	case c.signedIn(output, err):
 		return nil
-	case signedOut.Match(output):
+	case signedOut().Match(output):
 		return c.fail(SignedOut, "")
 	}
 	return c.fail(Crashed, fmt.Sprintf("%s\n%v", output, err))

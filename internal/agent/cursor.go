@@ -23,7 +23,7 @@ func cursor() *Driver {
 		loginArgs:  []string{"login"},
 		statusArgs: []string{"status"},
 		profile:    cursorProfile,
-		signedIn:   func(output []byte, err error) bool { return err == nil && !signedOut.Match(output) },
+		signedIn:   func(output []byte, err error) bool { return err == nil && !signedOut().Match(output) },
 		prepare:    prepareCursor,
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"log"
-	"regexp"
 	"runtime/debug"
 	"strings"
 	"sync"
@@ -15,6 +14,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"tabrein/internal/fault"
+	"tabrein/internal/lazy"
 	"tabrein/internal/tools"
 )
 
@@ -26,10 +26,10 @@ const (
 	shrinkDelay = 2 * time.Second
 )
 
-var sessionKey = regexp.MustCompile(`^[A-Za-z0-9._-]{1,64}$`)
+var sessionKey = lazy.Regexp(`^[A-Za-z0-9._-]{1,64}$`)
 
 func checkKey(key string) error {
-	if sessionKey.MatchString(key) {
+	if sessionKey().MatchString(key) {
 		return nil
 	}
 	return fault.New(fault.InvalidInput, "that is not a session's name", "Use 1 to 64 letters, digits, dots, dashes and underscores.")

@@ -6,7 +6,6 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"regexp"
 	"runtime"
 	"strconv"
 	"time"
@@ -14,6 +13,7 @@ import (
 	"github.com/coder/websocket"
 
 	"tabrein/internal/fault"
+	"tabrein/internal/lazy"
 )
 
 const probeWait = time.Second
@@ -31,14 +31,14 @@ func (e Endpoint) address() string { return net.JoinHostPort("127.0.0.1", strcon
 // String describes the endpoint to the person who is asked for consent.
 func (e Endpoint) String() string { return e.Name + " at " + e.address() }
 
-var activePort = regexp.MustCompile(`^([1-9]\d{0,4})\r?\n/devtools/browser/([0-9a-fA-F-]{36})\s*$`)
+var activePort = lazy.Regexp(`^([1-9]\d{0,4})\r?\n/devtools/browser/([0-9a-fA-F-]{36})\s*$`)
 
 // Discover finds a browser with remote debugging on, by the file that it
 // leaves in its usual profile folder.
 func (s *Set) Discover() (Endpoint, error) {
 	for _, profile := range usualProfiles() {
 		data, _ := os.ReadFile(filepath.Join(profile.dir, "DevToolsActivePort")) // Most do not exist.
-		match := activePort.FindSubmatch(data)
+		match := activePort().FindSubmatch(data)
 		if match == nil {
 			continue
 		}

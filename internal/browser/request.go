@@ -2,11 +2,11 @@ package browser
 
 import (
 	"net/http"
-	"regexp"
 	"strings"
 	"time"
 
 	"tabrein/internal/cdp"
+	"tabrein/internal/lazy"
 )
 
 const (
@@ -95,11 +95,11 @@ func (t *tab) pausedBytes() (size int) {
 	return size
 }
 
-var disguised = regexp.MustCompile(`(?i)[?&](_(http)?method=|query=(\+|%20|%0A)*mutation)`)
+var disguised = lazy.Regexp(`(?i)[?&](_(http)?method=|query=(\+|%20|%0A)*mutation)`)
 
 // safe is false also for a GET that tells the server to treat it as a change.
 func (r *Request) safe() bool {
-	return (r.Method == http.MethodGet || r.Method == http.MethodHead || r.Method == http.MethodOptions) && !disguised.MatchString(r.URL) &&
+	return (r.Method == http.MethodGet || r.Method == http.MethodHead || r.Method == http.MethodOptions) && !disguised().MatchString(r.URL) &&
 		r.Headers["x-http-method-override"]+r.Headers["x-http-method"]+r.Headers["x-method-override"] == ""
 }
 

@@ -138,7 +138,7 @@ func (r *rig) dialTruth(t *testing.T) {
 	var match []string
 	until(t, "the debugging port", func() bool {
 		data, _ := os.ReadFile(filepath.Join(r.profile, "DevToolsActivePort"))
-		match = activePort.FindStringSubmatch(string(data))
+		match = activePort().FindStringSubmatch(string(data))
 		return match != nil
 	})
 	ws, _, err := websocket.Dial(within(t), "ws://127.0.0.1:"+match[1]+"/devtools/browser/"+match[2], nil) //nolint:bodyclose // The library closes it.

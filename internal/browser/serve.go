@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -14,6 +13,7 @@ import (
 
 	"tabrein/extension"
 	"tabrein/internal/channel"
+	"tabrein/internal/lazy"
 	"tabrein/internal/version"
 )
 
@@ -52,9 +52,9 @@ func (s *Set) refuse(cause, fix string) {
 const updateFix = "Run `tabrein setup` and reload the extension at chrome://extensions, or update the one from the store."
 
 var (
-	extensionOrigin = regexp.MustCompile(`^chrome-extension://([a-p]{32})$`)
+	extensionOrigin = lazy.Regexp(`^chrome-extension://([a-p]{32})$`)
 	// What an extension says of itself goes into names and messages.
-	plainWords = regexp.MustCompile(`^[\w .-]{1,40}$`)
+	plainWords = lazy.Regexp(`^[\w .-]{1,40}$`)
 )
 
 // hello is the extension's first sealed message.
@@ -107,7 +107,7 @@ func (s *Set) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 // admit says whether an origin may connect, and what it must prove. While the
 // person is pairing, any extension may, but only to pair.
 func (s *Set) admit(origin string) (id string, credential []byte, ok bool) {
-	match := extensionOrigin.FindStringSubmatch(origin)
+	match := extensionOrigin().FindStringSubmatch(origin)
 	if match == nil {
 		return "", nil, false
 	}
@@ -129,7 +129,7 @@ func (s *Set) welcome(ctx context.Context, sealed *channel.Channel, fromStore bo
 		return h, false
 	}
 	for _, words := range []string{h.Version, h.Profile, h.Run, h.Brand} {
-		if !plainWords.MatchString(words) {
+		if !plainWords().MatchString(words) {
 			return h, false
 		}
 	}

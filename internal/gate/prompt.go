@@ -3,7 +3,6 @@ package gate
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -11,6 +10,7 @@ import (
 
 	"tabrein/internal/browser"
 	"tabrein/internal/clip"
+	"tabrein/internal/lazy"
 )
 
 const (
@@ -113,10 +113,10 @@ func (p Prompt) tidy() Prompt {
 	return p
 }
 
-var labelEnd = regexp.MustCompile(`[\s\pZ*]*[:：][\s\pZ:：*]*$`)
+var labelEnd = lazy.Regexp(`[\s\pZ*]*[:：][\s\pZ:：*]*$`)
 
 // bare drops the colon that ends a page's label, since a prompt has its own.
-func bare(label string) string { return cmp.Or(labelEnd.ReplaceAllString(label, ""), label) }
+func bare(label string) string { return cmp.Or(labelEnd().ReplaceAllString(label, ""), label) }
 
 // printable drops what could move a terminal's cursor or reorder the text.
 func printable(text string, most int) string {

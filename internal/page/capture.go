@@ -8,6 +8,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/chromedp/cdproto/runtime"
+
+	"tabrein/internal/cdp"
 	"tabrein/internal/fault"
 	"tabrein/internal/outline"
 	"tabrein/internal/site"
@@ -206,7 +209,13 @@ func (d *document) capture(ctx context.Context) (c captured, fresh []line, err e
 	for range deepestClosed {
 		serial := d.serial
 		d.serial = 0
-		if c, err = askWithin[captured](ctx, d, captureEndsIn, "capture", serial); err != nil {
+		walk := queue[captured](d, "capture", serial)
+		var hosts cdp.Reply[runtime.CallFunctionOnResult]
+		if serial == 0 { // a first walk nearly always leaves some to ask about
+			d.flush(ctx)
+			hosts = d.askForHosts(ctx)
+		}
+		if c, err = walk.within(ctx, captureEndsIn); err != nil {
 			return c, nil, err
 		}
 		d.forget(c.Gone)
@@ -216,7 +225,10 @@ func (d *document) capture(ctx context.Context) (c captured, fresh []line, err e
 		if c.Hosts == 0 {
 			break
 		}
-		if found, err := d.findClosedRoots(ctx); err != nil || !found {
+		if serial != 0 {
+			hosts = d.askForHosts(ctx)
+		}
+		if found, err := d.findClosedRoots(ctx, hosts); err != nil || !found {
 			d.release(ctx)
 			return c.inherit(d), fresh, err
 		}

@@ -182,10 +182,9 @@ func (d *document) findListeners(ctx context.Context) error {
 	return d.adopt(ctx, nodes)
 }
 
-// findClosedRoots asks Chrome about the elements that the last walk could not
-// see into, and reports whether any has a closed shadow root.
-func (d *document) findClosedRoots(ctx context.Context) (bool, error) {
-	result, err := d.evaluate(ctx, frozenAfter, runtime.CallFunctionOnParams{
+// askForHosts asks Chrome about the elements that the last walk could not see into.
+func (d *document) askForHosts(ctx context.Context) cdp.Reply[runtime.CallFunctionOnResult] {
+	return cdp.Send(ctx, d.session, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
 		FunctionDeclaration: "function () { return this.takeHosts() }",
 		ObjectID:            d.scripts,
 		ObjectGroup:         scratch,
@@ -193,6 +192,11 @@ func (d *document) findClosedRoots(ctx context.Context) (bool, error) {
 			Serialization: runtime.SerializationOptionsSerializationDeep, MaxDepth: new(int64(1)),
 		},
 	})
+}
+
+// findClosedRoots reports whether any of those hosts has a closed shadow root.
+func (d *document) findClosedRoots(ctx context.Context, asked cdp.Reply[runtime.CallFunctionOnResult]) (bool, error) {
+	result, err := d.result(ctx, frozenAfter, asked)
 	if err != nil || result.DeepSerializedValue == nil {
 		return false, err
 	}

@@ -141,17 +141,18 @@ func (a *action) overwrite(ctx context.Context, e *element, state fieldState, te
 	if lastKey = lastKey && (unicode.IsLetter(last) || unicode.IsDigit(last)); lastKey {
 		text = text[:len(text)-size]
 	}
+	var replies []cdp.Reply[proto.Empty]
 	if text != "" {
-		replies := []cdp.Reply[proto.Empty]{cdp.Send(bound, e.doc.session, input.InsertText, input.InsertTextParams{Text: text})}
-		if e.doc.hearsKeyUp && !lastKey {
-			replies = append(replies, cdp.Send(bound, e.doc.session, input.DispatchKeyEvent, endOfPaste))
+		replies = append(replies, cdp.Send(bound, e.doc.session, input.InsertText, input.InsertTextParams{Text: text}))
+	}
+	if lastKey {
+		if err := a.strike(ctx, e.doc, characterKey(last)); err != nil {
+			return err
 		}
-		err = delivered(ctx, a, replies...)
+	} else if e.doc.hearsKeyUp {
+		replies = append(replies, cdp.Send(bound, e.doc.session, input.DispatchKeyEvent, endOfPaste))
 	}
-	if err == nil && lastKey {
-		err = a.strike(ctx, e.doc, characterKey(last))
-	}
-	return err
+	return delivered(ctx, a, replies...)
 }
 
 // isRefused reports whether a field that lost a short value may be a mask that listens only to keys.

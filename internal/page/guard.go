@@ -4,9 +4,9 @@ import (
 	"context"
 	"iter"
 	"reflect"
-	"regexp"
 
 	"tabrein/internal/browser"
+	"tabrein/internal/lazy"
 )
 
 // A Guard decides what may happen in one tab. A page reads nothing and sends
@@ -99,9 +99,9 @@ type Target struct {
 
 var (
 	// figure matches a number that starts a word, with what may be its unit.
-	figure = regexp.MustCompile(`(^|[^\p{Latin}\pN_#.,-])\pN[\pN:.,]*\s?[\pL\p{Sc}]*`)
+	figure = lazy.Regexp(`(^|[^\p{Latin}\pN_#.,-])\pN[\pN:.,]*\s?[\pL\p{Sc}]*`)
 	// notAClock matches the signs of a price, an id or a file's name.
-	notAClock = regexp.MustCompile(`\p{Sc}|\pN{4}|[.,]\pN\pN|\.\pL`)
+	notAClock = lazy.Regexp(`\p{Sc}|\pN{4}|[.,]\pN\pN|\.\pL`)
 )
 
 // Same reports whether t is still the target that the person approved. Clocks
@@ -110,8 +110,8 @@ var (
 func (t Target) Same(approved Target) bool { return reflect.DeepEqual(t.steady(), approved.steady()) }
 
 func (t Target) steady() Target {
-	text := []rune(figure.ReplaceAllStringFunc(t.Dialog, func(found string) string {
-		if notAClock.MatchString(found) {
+	text := []rune(figure().ReplaceAllStringFunc(t.Dialog, func(found string) string {
+		if notAClock().MatchString(found) {
 			return found
 		}
 		return ""

@@ -12,6 +12,8 @@ import (
 
 	"github.com/agnivade/levenshtein"
 	"golang.org/x/text/unicode/norm"
+
+	"tabrein/internal/lazy"
 )
 
 // A verdict says how a field's value compares with the one that it was given.
@@ -28,7 +30,7 @@ const mostAdded = 4
 
 var (
 	amount      = regexp.MustCompile(`^[-+]?\d*[.,]?\d+$`)
-	shownAmount = regexp.MustCompile(`^\D{0,4}?([-−]?)\D{0,3}?(\d[\d.,'’\s\x{a0}\x{202f}]*)\D{0,4}$`)
+	shownAmount = lazy.Regexp(`^\D{0,4}?([-−]?)\D{0,3}?(\d[\d.,'’\s\x{a0}\x{202f}]*)\D{0,4}$`)
 	numericDate = regexp.MustCompile(`^(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4})$`)
 	decimals    = regexp.MustCompile(`^\d+[.,]\d{1,2}$`)
 )
@@ -52,7 +54,7 @@ func compare(wanted, got string) verdict {
 	if at := clockTime(wanted); at != "" && at == clockTime(got) {
 		return reformatted
 	}
-	if shown := shownAmount.FindStringSubmatch(got); shown != nil && amount.MatchString(wanted) {
+	if shown := shownAmount().FindStringSubmatch(got); shown != nil && amount.MatchString(wanted) {
 		if isAmount(wanted, shown[1], shown[2]) {
 			return reformatted
 		}

@@ -2,10 +2,10 @@ package policy
 
 import (
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
 
+	"tabrein/internal/lazy"
 	"tabrein/internal/site"
 )
 
@@ -17,7 +17,7 @@ var (
 	pagingKeys = setOf("page pages per size limit offset cursor after before start skip take count max num rows first last sort order by dir direction",
 		"category lang language locale scope index field fields token csrf xsrf nonce authenticity")
 	typedKeys = setOf("text input value")
-	statement = regexp.MustCompile(`(?i)(^|;)\s*(insert\s+into|delete\s+from|update\s+\S+\s+set|(drop|alter|create|truncate)\s+(table|database|index|user))\b`)
+	statement = lazy.Regexp(`(?i)(^|;)\s*(insert\s+into|delete\s+from|update\s+\S+\s+set|(drop|alter|create|truncate)\s+(table|database|index|user))\b`)
 
 	trackers = setOf(lines("trackers.txt")...)
 	// A sure word is enough. A likely one also names real features.
@@ -62,7 +62,7 @@ func (e *Effect) search(signs int) bool {
 	keyed, plain := false, true
 	for _, p := range e.Params {
 		key := words(p.Key)
-		if namesPassword(p.Key) || statement.MatchString(p.Value) || (changing(key) && !searchKeys.any(key) && !slices.Equal(key, []string{"submit"})) {
+		if namesPassword(p.Key) || statement().MatchString(p.Value) || (changing(key) && !searchKeys.any(key) && !slices.Equal(key, []string{"submit"})) {
 			return false
 		}
 		sought := searchKeys.any(key) || (signs > 0 && typedKeys.any(key) && searchWords.any(e.named()))

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"tabrein/internal/lazy"
 )
 
 // Masked stands for a secret.
@@ -16,12 +18,12 @@ const minSecretWithin = 4
 var (
 	passwordWords = setOf("password passwd pass pwd pw passphrase passcode passwort kennwort")
 	secretWords   = setOf("secret token csrf xsrf nonce sectok otp totp pin cvv cvc csc ssn authorization apikey cardnumber ccnumber credential credentials")
-	secretPhrase  = regexp.MustCompile(`(?i)pass(word|wort|code|phrase|ord)|contraseña|mot de passe|senha|secret|token|api.?key|card.?(number|no)|` +
+	secretPhrase  = lazy.Regexp(`(?i)pass(word|wort|code|phrase|ord)|contraseña|mot de passe|senha|secret|token|api.?key|card.?(number|no)|` +
 		`(security|verification|one.time|recovery|authentication|sms|digit).code|social security|\b2fa\b`)
 	// These also match "author" and "postcode", which a prompt must show.
-	credentialPhrase = regexp.MustCompile(`(?i)cookie|auth|passw|pwd|session|sid$|key|signature|sig$|csrf|xsrf|jwt|credential|code$|^state$|otp`)
+	credentialPhrase = lazy.Regexp(`(?i)cookie|auth|passw|pwd|session|sid$|key|signature|sig$|csrf|xsrf|jwt|credential|code$|^state$|otp`)
 
-	cardNumber = regexp.MustCompile(`\b\d(?:[ -]?\d){12,18}\b`)
+	cardNumber = lazy.Regexp(`\b\d(?:[ -]?\d){12,18}\b`)
 	userInfo   = regexp.MustCompile(`(://[^\s/:@]*:)[^\s/@]+@`)
 	parameter  = regexp.MustCompile(`[?&#;] *([^=&#?\s]+)=`)
 )
@@ -30,15 +32,15 @@ func namesPassword(key string) bool { return passwordWords.any(words(key)) }
 
 func namesSecret(key string) bool {
 	name := words(key)
-	return passwordWords.any(name) || secretWords.any(name) || secretWords[strings.Join(name, "")] || secretPhrase.MatchString(key)
+	return passwordWords.any(name) || secretWords.any(name) || secretWords[strings.Join(name, "")] || secretPhrase().MatchString(key)
 }
 
-func namesCredential(key string) bool { return credentialPhrase.MatchString(key) || namesSecret(key) }
+func namesCredential(key string) bool { return credentialPhrase().MatchString(key) || namesSecret(key) }
 
 // Secret reports whether what goes into a field is a secret, by the field's
 // label or because it has the form of a card's number, even a mistyped one.
 func Secret(label, value string) bool {
-	return namesSecret(label) || (value != "" && cardNumber.FindString(value) == value)
+	return namesSecret(label) || (value != "" && cardNumber().FindString(value) == value)
 }
 
 // CarriesPassword reports whether a request has a password in it.
@@ -52,7 +54,7 @@ func Mask(key, value string, secrets []string) string {
 	if value != "" && (namesSecret(key) || slices.Contains(secrets, value)) {
 		return Masked
 	}
-	return cardNumber.ReplaceAllStringFunc(MaskKnown(value, secrets), func(digits string) string {
+	return cardNumber().ReplaceAllStringFunc(MaskKnown(value, secrets), func(digits string) string {
 		if luhn(digits) {
 			return Masked
 		}

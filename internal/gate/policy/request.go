@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"tabrein/internal/browser"
+	"tabrein/internal/lazy"
 	"tabrein/internal/site"
 )
 
@@ -25,7 +26,7 @@ var (
 	overrideHeaders  = []string{"x-http-method-override", "x-http-method", "x-method-override"}
 	safeMethods      = setOf("GET HEAD OPTIONS")
 
-	identifier = regexp.MustCompile(`^[A-Za-z_][\w./:-]{0,63}$`)
+	identifier = lazy.Regexp(`^[A-Za-z_][\w./:-]{0,63}$`)
 )
 
 func changing(words []string) bool { return graveWords.any(words) || saveWords.any(words) }
@@ -86,7 +87,7 @@ func operation(p Param) string {
 	} else if len(key) > 1 && key[len(key)-1] == "name" {
 		key = key[:len(key)-1]
 	}
-	if (p.Key == "" || (len(key) > 0 && operationKeys[key[len(key)-1]])) && identifier.MatchString(value) {
+	if (p.Key == "" || (len(key) > 0 && operationKeys[key[len(key)-1]])) && identifier().MatchString(value) {
 		return value
 	}
 	return ""
@@ -117,7 +118,7 @@ func (e *Effect) Shape() string {
 	for _, p := range e.Params {
 		traits = append(traits, "key "+withoutIDs(p.Key))
 		// An operation under a key that we do not know.
-		if identifier.MatchString(p.Value) && withoutIDs(p.Value) == p.Value && changing(words(p.Value)) {
+		if identifier().MatchString(p.Value) && withoutIDs(p.Value) == p.Value && changing(words(p.Value)) {
 			traits = append(traits, "says "+p.Value)
 		}
 	}
@@ -147,7 +148,7 @@ func (e *Effect) Shape() string {
 
 var (
 	persistedKeys = setOf("sha256hash doc_id documentid queryid query_id query_hash rpcids")
-	longID        = regexp.MustCompile(`(?i)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`)
+	longID        = lazy.Regexp(`(?i)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`)
 	shortID       = regexp.MustCompile(`[A-Za-z]*\d[A-Za-z\d]*([-_.][A-Za-z]*\d[A-Za-z\d]*)*`)
 	randomID      = regexp.MustCompile(`^[\w=-]{16,}$`)
 )
@@ -156,7 +157,7 @@ func withoutIDs(text string) string {
 	if randomID.MatchString(text) && strings.ContainsAny(text, "0123456789") && strings.ToLower(text) != text && !changing(words(text)) {
 		return "#"
 	}
-	return shortID.ReplaceAllString(longID.ReplaceAllString(text, "0"), "#")
+	return shortID.ReplaceAllString(longID().ReplaceAllString(text, "0"), "#")
 }
 
 // Digest names a list of texts without keeping them.

@@ -49,6 +49,20 @@ func TestGatePromptsSayWhatIsAtStake(t *testing.T) {
 			},
 		},
 		rig.Case{
+			Name: "a row that is reused for another record voids a key's approval",
+			HTML: `<ul><li><b id=who>Ada</b> <button onclick="seen.push(who.textContent)">Delete</button></ul>`,
+			Run: func(_ *testing.T, s *rig.Scene) {
+				s.Person.Answers(rig.Silence)
+				s.Truth(`document.querySelector('button').focus()`)
+				press := s.Start("press", rig.Args{"keys": "Enter"})
+				prompt := s.Person.Next()
+				s.Truth(`who.textContent = 'Bo'`)
+				prompt.Press(rig.Allow)
+				press().Fails("denied")
+				s.Equals(`seen`, []string{})
+			},
+		},
+		rig.Case{
 			Name: "a countdown does not void an approval, and another name does",
 			HTML: `<div role=dialog>Drop <b id=file>old.csv</b>? Closes in <b id=left>10 seconds</b>. <button onclick="seen.push(file.textContent)">Delete</button></div>`,
 			Run: func(_ *testing.T, s *rig.Scene) {

@@ -70,7 +70,7 @@ func TestLeavingAPage(t *testing.T) {
 			Name: "an app link leaves the page guarded", Only: rig.Extension,
 			HTML: goButton(`seen.push('clicked'); location = 'acme-app://open'`),
 			Run: func(_ *testing.T, s *rig.Scene) {
-				s.Click("Go").Shows("that was sent", `button "Go"`)
+				s.Click("Go").Shows("during the click", `button "Go"`)
 				s.Equals("seen", []string{"clicked"})
 				s.Equals(postEffect+`.then(() => 'sent', () => 'refused')`, "refused")
 

@@ -146,19 +146,20 @@ button "More" e11 collapsed
 		},
 	}, {
 		Name: "icons, pictures and footers are told as they are drawn",
-		HTML: `<button><i class="fas fa-search fa-sm fa-fw"></i></button><img alt="..." width=20 height=20>
+		HTML: `<button><i class="fas fa-search fa-sm fa-fw"></i></button><img alt="..." width=20 height=20><img alt="×" width=20 height=20>
 			<table><thead><tr><th>Item<tfoot><tr><td>Total<tbody><tr><td>Tea</table>`,
 		Run: func(_ *testing.T, s *rig.Scene) {
-			s.Opened.Shows("(search)", "| Item |\n| Tea |\n| Total |").Lacks("image")
+			s.Opened.Shows("(search)", "(image: ×)", "| Item |\n| Tea |\n| Total |").Lacks("image: .")
 		},
 	}, {
 		Name: "only what a collapsed box cannot clip is listed",
 		HTML: `<div style="height: 0; overflow: hidden">Folded<div><p style="position: fixed; bottom: 0">Toast <button>Retry</button></p>
-			<div style="position: relative"><p style="position: absolute">Clipped</div></div></div>
+			<div style="position: relative"><p style="position: absolute">Clipped</div></div>
+			<details><summary></summary><p style="position: fixed">Closed</details><div style="clip-path: inset(50%)"><p style="position: fixed">Cut</div></div>
 			<div style="overflow: hidden; scale: 0"><p style="position: fixed">Shrunk</div>
 			<button aria-current=page>2</button><ul role=menu><li tabindex=0 aria-haspopup=true>Open with</ul>`,
 		Run: func(_ *testing.T, s *rig.Scene) {
-			s.Opened.Shows("Toast", `"2" e2 current`, `clickable "Open with"`).Lacks("Folded", "Clipped", "Shrunk")
+			s.Opened.Shows("Toast", `"2" e2 current`, `clickable "Open with"`).Lacks("Folded", "Clipped", "Closed", "Cut", "Shrunk")
 			s.Click("Retry").Must()
 			s.Must("wait", rig.Args{"text": "Toast"}).Shows("that is so already")
 		},

@@ -68,10 +68,10 @@ func (es entries) pending(control string) (fields []Field) {
 	return fields
 }
 
-// commit spends what a destructive action, now let through, was taken to send.
+// commit spends what a form, now let through, sends. What any other command sends only its requests show.
 func (es entries) commit(m matter, control string) {
 	for i, e := range es {
-		if m.caveat == typedCaveat || slices.ContainsFunc(m.fields, func(f Field) bool { return f.Label == e.Label || e.within(f.Value) }) {
+		if m.caveat == formCaveat && slices.ContainsFunc(m.fields, func(f Field) bool { return f.Label == e.Label || e.within(f.Value) }) {
 			es[i].spent = cmp.Or(e.spent, control)
 		}
 	}

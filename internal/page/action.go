@@ -12,13 +12,14 @@ import (
 
 // An action is one call that sends input, from its first check to its report.
 type action struct {
-	page  *Page
-	start time.Time
-	pace  pace
-	notes []string
-	shown []string // the page's words that go before the changes
-	set   []int    // fields whose new values are no news
-	ref   int      // the ref that the agent gave, if only one
+	page    *Page
+	start   time.Time
+	pace    pace
+	notes   []string
+	shown   []string // the page's words that go before the changes
+	set     []int    // fields whose new values are no news
+	ref     int      // the ref that the agent gave, if only one
+	isClick bool     // and nothing more
 	// verify runs once the page has settled.
 	verify func(context.Context) error
 
@@ -106,8 +107,10 @@ func (a *action) conclude(report Report, err error) (Report, error) {
 		return Report{Notes: append(a.notes, "a dialog opened: answer it with dialog"), Shown: fault.From(err).Shown}, nil
 	case errors.Is(err, ErrViewer):
 		return report, ErrViewerOpened
+	case errors.Is(err, errBarred) && a.isClick:
+		return report, ErrBarredInClick
 	case errors.Is(err, errBarred):
-		return report, ErrBarredMidway
+		return report, errBarredMidway
 	case errors.Is(err, ErrClosed):
 		return Report{Notes: []string{"the tab closed"}}, nil
 	}

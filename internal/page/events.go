@@ -265,8 +265,14 @@ const barred = "Chrome ended control, as it does for a link to another applicati
 
 var errBarred = fault.New(fault.Blocked, barred, "Take a snapshot. If that fails too, ask the person to close it, or navigate with new_tab.")
 
-// ErrBarredMidway takes the place of that error in an action that had reached the page.
-var ErrBarredMidway = fault.New(fault.Interrupted, "that was sent, and then "+barred, "Look before repeating it. If that fails, ask the person to close it.")
+// These take the place of that error once an action has reached the page.
+var (
+	errBarredMidway = fault.New(fault.Interrupted, "that may have been done, in whole or in part, when "+barred, lookFirst)
+	// ErrBarredInClick leaves nothing undone, so the page as it is now tells the result.
+	ErrBarredInClick = fault.New(fault.Interrupted, "during the click "+barred, lookFirst)
+)
+
+const lookFirst = "Look before repeating it. If that fails, ask the person to close it."
 
 // ErrClosed is the error of a call whose tab closed under it.
 var ErrClosed = fault.New(fault.NoTab, "the tab was closed", "List the others with tabs, or navigate to open a new one.")

@@ -91,31 +91,23 @@ type Target struct {
 	// that hold an element which is activated or gets Enter.
 	Dialog string `json:"dialog"`
 	Item   string `json:"item"`
+	Record string `json:"record"` // tells that item from the others; never shown
 	// Secrets are the values of the document's secret fields, so that they
 	// can be masked wherever they turn up. Password says that one is a password.
 	Secrets  []string `json:"secrets"`
 	Password bool     `json:"password"`
 }
 
-var (
-	// figure matches a number that starts a word, with what may be its unit.
-	figure = lazy.Regexp(`(^|[^\p{Latin}\pN_#.,-])\pN[\pN:.,]*\s?[\pL\p{Sc}]*`)
-	// notAClock matches the signs of a price, an id or a file's name.
-	notAClock = lazy.Regexp(`\p{Sc}|\pN{4}|[.,]\pN\pN|\.\pL`)
-)
+// clock matches a countdown: 1:00, or a number of seconds or minutes.
+var clock = lazy.Regexp(`\b(\d\d?(:\d\d)+\b|\d{1,3}\s?((s|se[ck]s?|se[ckg][ou]nd\w*|mins?|minut\w*)\b|[秒分초]))`)
 
 // Same reports whether t is still the target that the person approved. Clocks
-// and counts may move on in its dialog. Anything may in its item, whose status
-// can change at any time: a ref goes stale when its row shows another record.
+// may run on in its dialog. Of its item only the Record counts, since a row's
+// status can change at any time.
 func (t Target) Same(approved Target) bool { return reflect.DeepEqual(t.steady(), approved.steady()) }
 
 func (t Target) steady() Target {
-	text := []rune(figure().ReplaceAllStringFunc(t.Dialog, func(found string) string {
-		if notAClock().MatchString(found) {
-			return found
-		}
-		return ""
-	}))
+	text := []rune(clock().ReplaceAllString(t.Dialog, ""))
 	// Where a long text is cut depends on the width of its numbers.
 	t.Dialog, t.Item = string(text[:min(len(text), comparedText)]), ""
 	return t

@@ -9,6 +9,7 @@ import (
 // ClickAt clicks a pixel of the last screenshot.
 func (p *Page) ClickAt(ctx context.Context, x, y float64, m Mouse) (Report, error) {
 	return p.act(ctx, func(ctx context.Context, a *action) error {
+		a.isClick = true
 		e, at, err := p.pointedAt(ctx, x, y)
 		if err != nil {
 			return err

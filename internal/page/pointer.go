@@ -29,7 +29,7 @@ type Mouse struct {
 // Click clicks an element.
 func (p *Page) Click(ctx context.Context, ref int, m Mouse) (Report, error) {
 	return p.act(ctx, func(ctx context.Context, a *action) error {
-		a.ref = ref
+		a.ref, a.isClick = ref, true
 		e, err := p.operable(ctx, ref)
 		if err != nil {
 			return err

@@ -21,7 +21,7 @@ const (
 // control of it meanwhile. Work that had sent input is not repeated.
 func (t *Tab) outlastViewer(ctx context.Context, s *Session, p *page.Page, work func(context.Context, *page.Page) (page.Report, error)) (*page.Page, page.Report, error) {
 	report, err := work(ctx, p)
-	if errors.Is(err, page.ErrBarredMidway) {
+	if errors.Is(err, page.ErrBarredInClick) {
 		return t.showAgain(ctx, s, p, err)
 	}
 	acted := false
@@ -53,7 +53,7 @@ func (t *Tab) outlastViewer(ctx context.Context, s *Session, p *page.Page, work 
 	return p, report, err
 }
 
-// showAgain ends an action during which Chrome let go of the tab. A link to
+// showAgain ends a click during which Chrome let go of the tab. A link to
 // another application does that, and leaves the page where it was.
 func (t *Tab) showAgain(ctx context.Context, s *Session, lost *page.Page, why error) (*page.Page, page.Report, error) {
 	p, err := t.reattach(ctx, s, otherAttempts)
@@ -64,8 +64,8 @@ func (t *Tab) showAgain(ctx context.Context, s *Session, lost *page.Page, why er
 	if err != nil {
 		return p, report, why
 	}
-	report.Notes = append(report.Notes, "that was sent, and then Chrome let go of the tab for a moment, as it does for a link to another application; "+
-		"this ended the action and any earlier refs in this tab")
+	report.Notes = append(report.Notes, "during the click Chrome let go of the tab for a moment, as it does for a link to another application; "+
+		"check what it did, with the new refs")
 	return p, report, nil
 }
 

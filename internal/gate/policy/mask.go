@@ -18,8 +18,8 @@ const minSecretWithin = 4
 var (
 	passwordWords = setOf("password passwd pass pwd pw passphrase passcode passwort kennwort")
 	secretWords   = setOf("secret token csrf xsrf nonce sectok otp totp pin cvv cvc csc ssn authorization apikey cardnumber ccnumber credential credentials")
-	secretPhrase  = lazy.Regexp(`(?i)pass(word|wort|code|phrase|ord)|contraseña|mot de passe|senha|secret|token|api.?key|card.?(number|no)|` +
-		`(security|verification|one.time|recovery|authentication|sms|digit).code|social security|\b2fa\b`)
+	secretPhrase  = lazy.Regexp(`passwor[dt]|(secret|token)\b|\b(passord|contraseña|mot de passe|senha|api ?key|card ?(number|no)|` +
+		`(security|verification|one time|recovery|authentication|sms|digit) ?code|social security|2fa)\b`)
 	// These also match "author" and "postcode", which a prompt must show.
 	credentialPhrase = lazy.Regexp(`(?i)cookie|auth|passw|pwd|session|sid$|key|signature|sig$|csrf|xsrf|jwt|credential|code$|^state$|otp`)
 
@@ -32,7 +32,7 @@ func namesPassword(key string) bool { return passwordWords.any(words(key)) }
 
 func namesSecret(key string) bool {
 	name := words(key)
-	return passwordWords.any(name) || secretWords.any(name) || secretWords[strings.Join(name, "")] || secretPhrase().MatchString(key)
+	return passwordWords.any(name) || secretWords.any(name) || secretWords[strings.Join(name, "")] || secretPhrase().MatchString(strings.Join(name, " ")+"\n"+strings.ToLower(key))
 }
 
 func namesCredential(key string) bool { return credentialPhrase().MatchString(key) || namesSecret(key) }

@@ -88,3 +88,14 @@ func TestMaskHeader(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyWholeWordsNameASecret(t *testing.T) {
+	for label, secret := range map[string]bool{
+		"Secretary": false, "Gift card note": false, "discard_now": false, "Resenha": false, "Tokens to transfer": false,
+		"newpassword": true, "accesstoken": true, "Card no.": true, "2FA code": true, "One-time code": true, "Contraseña": true,
+	} {
+		if masked := Mask(label, "value", nil) == Masked; masked != secret {
+			t.Errorf("is %q masked: %v", label, masked)
+		}
+	}
+}

@@ -51,7 +51,7 @@ export function capture(serial) {
     tail,
     lines: lines.slice(head, lines.length - tail).join('\n'),
     gone: forgetGone(pieces.length),
-    hosts: countHosts(),
+    hosts: countHosts(serial === 0),
     modal: pieces !== walk.out,
     cutShort: walk.cutShort || over >= 0,
     title: document.title.slice(0, LONGEST_TITLE),

@@ -16,6 +16,8 @@ const askedHosts = new WeakMap();
 let likelyHosts = [];
 /** @type {Element[]} */
 let possibleHosts = [];
+/** @type {Element[]} */
+let takenHosts = [];
 
 // Chrome lists the listeners in same-process frames too. A node that the parent adopts, and every node reached through
 // it, is built from the parent's classes, so in a frame instanceof has to go by their names.
@@ -68,17 +70,22 @@ export function considerHost(el, tag) {
   else if (possibleHosts.length <= MOST_HOSTS) possibleHosts.push(el);
 }
 
-/** How many elements to ask Chrome about: all the new ones, or on a big page the likely ones. */
-export function countHosts() {
+/**
+ * How many elements to ask Chrome about: all the new ones, or on a big page the likely ones.
+ * @param {boolean} again whether the broker may have missed those that it last took
+ */
+export function countHosts(again) {
+  if (again) likelyHosts.push(...takenHosts);
+  takenHosts = [];
   if (possibleHosts.length <= MOST_HOSTS) likelyHosts.push(...possibleHosts);
   possibleHosts = [];
   return likelyHosts.length;
 }
 
 export function takeHosts() {
-  const hosts = likelyHosts.slice(0, 10 * MOST_HOSTS);
+  takenHosts = likelyHosts.slice(0, 10 * MOST_HOSTS);
   likelyHosts = [];
-  return hosts;
+  return takenHosts;
 }
 
 export function wholeDocument() {

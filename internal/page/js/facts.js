@@ -1,7 +1,7 @@
 // What the gate needs to know about an element before input reaches it.
 import { address } from './capture.js';
 import { heldBy, isRichText, isSecret, isTextField, secretFields } from './fields.js';
-import { element, idOf, knownRole } from './known.js';
+import { element, idOf, knownRole, leadOf } from './known.js';
 import { forgetLabels, hintOf, nameOf, roleOf } from './names.js';
 import { isDrawn, isLegible, isTuckedAway } from './sight.js';
 import { childrenOf, clip, focused, nearest, parentOf, squeeze } from './tree.js';
@@ -154,14 +154,15 @@ function surroundingsOf(el) {
   const dialog = nearest(el, ANY_DIALOG);
   /** @param {Element} other */
   const isButton = (other) => other === el || other.matches('button, [role=button], [role=menu]');
-  let item = '';
+  let [item, record] = ['', ''];
   let outer = parentOf(el);
   for (let depth = 0; !item && outer && outer !== (dialog ?? document.body) && depth < DEEPEST_IN_ITEM; depth++) {
     if (outer.matches(ANY_ITEM)) item = wordsSeenIn(outer, (other) => other === el || other.role === 'menu');
     else if (!dialog && isCardOf(outer, el)) item = wordsSeenIn(outer, isButton);
+    if (item) record = leadOf(outer);
     outer = parentOf(outer);
   }
-  return { dialog: dialog ? wordsSeenIn(dialog, isButton) : '', item };
+  return { dialog: dialog ? wordsSeenIn(dialog, isButton) : '', item, record };
 }
 
 /**

@@ -75,7 +75,7 @@ function repeatedAncestor(el) {
  * The first two runs of text in el.
  * @param {Element} el
  */
-function leadOf(el) {
+export function leadOf(el) {
   const texts = document.createTreeWalker(el, NodeFilter.SHOW_TEXT);
   const lead = [];
   while (lead.length < 2 && texts.nextNode()) {

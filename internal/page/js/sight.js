@@ -75,10 +75,12 @@ export function escapees(el, style) {
   const queue = [...el.children].slice(0, MOST_SEARCHED);
   for (const inner of queue) {
     const own = getComputedStyle(inner);
-    if (!(inner instanceof HTMLElement) || own.display === 'none' || Number(own.opacity) < FAINTEST) continue;
+    const isRendered = own.display === 'contents' || inner.checkVisibility();
+    if (!(inner instanceof HTMLElement) || !isRendered || inner.inert || Number(own.opacity) < FAINTEST) continue;
     const placed = own.position === 'fixed' || own.position === 'absolute';
     if (placed && !el.contains(inner.offsetParent)) found.push(inner);
-    else if (queue.length < MOST_SEARCHED) queue.push(...[...inner.children].slice(0, MOST_SEARCHED));
+    else if (queue.length < MOST_SEARCHED && own.clipPath === 'none')
+      queue.push(...[...inner.children].slice(0, MOST_SEARCHED));
   }
   return found;
 }

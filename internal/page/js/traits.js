@@ -103,7 +103,7 @@ export function describePicture(el, kind) {
   const amount =
     'value' in el && 'max' in el ? `${el.value} of ${el.max}` : (el.ariaValueText ?? el.ariaValueNow ?? '');
   const words = clip(squeeze(`${nameOf(el, 'img')} ${amount}`), LONGEST_NAME);
-  if (/[\p{L}\p{N}\p{So}]/u.test(words)) return ` (${kind === 'img' ? 'image' : kind}: ${words}) `;
+  if (/[^.…\s]/.test(words)) return ` (${kind === 'img' ? 'image' : kind}: ${words}) `;
   return kind === 'canvas' || kind === 'video' || kind === 'progressbar' ? ` (${kind}) ` : '';
 }
 

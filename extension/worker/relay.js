@@ -4,7 +4,7 @@ import * as downloads from './downloads.js';
 import { decideAlone, Holds } from './hold.js';
 import { notify } from './link.js';
 import * as popups from './popups.js';
-import { guarding, hostOf, isWeb, NOISE, onWebPages, Refused } from './rules.js';
+import { guarding, hostOf, isWeb, NOISE, onWebPages, Refused, sendsHandles, staysInItsDocument } from './rules.js';
 import * as tabs from './tabs.js';
 import * as warning from './warning.js';
 
@@ -16,6 +16,7 @@ import * as warning from './warning.js';
  * @property {Promise<unknown>} queue
  * @property {number} used When the page last got a command.
  * @property {Promise<unknown>} [input] The answer to the last input.
+ * @property {boolean} [hearsHandles] Events may bring handles from whatever the tab shows.
  * @property {Promise<void>} [leaving]
  */
 
@@ -163,7 +164,9 @@ export async function run(command, looks) {
   if (!tab || tab.leaving) throw new Refused('gone');
   const { tabId } = tab;
   const target = sessionOf(tabId, sessionId);
-  const checked = Promise.all([guarding.has(method) || check(command, tabId, looks), tab.queue]);
+  tab.hearsHandles ||= sendsHandles.has(method);
+  const exempt = guarding.has(method) || (staysInItsDocument(command) && !tab.hearsHandles);
+  const checked = Promise.all([exempt || check(command, tabId, looks), tab.queue]);
   // The answer is wrapped so that the line does not wait for it.
   const sent = checked.then(() => {
     if (tab.leaving) throw new Refused('gone');

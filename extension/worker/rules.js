@@ -35,6 +35,18 @@ const methods = (table) =>
 export const guarding = methods(GUARDING);
 export const onWebPages = methods(ON_WEB_PAGES);
 
+/** The listed commands that turn on events with handles in them. */
+export const sendsHandles = methods({ Log: 'enable', Runtime: 'enable' });
+
+/**
+ * A handle dies with its document, so a call on one that a checked command gave needs no new look at the tab.
+ * @param {{method: string, params: any, expect?: string}} command
+ */
+export function staysInItsDocument({ method, params, expect }) {
+  const { objectId, executionContextId, uniqueContextId } = params ?? {};
+  return method === 'Runtime.callFunctionOn' && !!objectId && !executionContextId && !uniqueContextId && !expect;
+}
+
 /** Events that nobody reads, and that every navigation makes, or a busy page by the thousand. */
 export const NOISE = new RegExp(
   `^(${[

@@ -34,6 +34,7 @@ type action struct {
 	watching func(context.Context) error // what the next input must wait for
 	watch    question[any]               // and the start of the touched document's watch
 
+	pressExpected   bool          // the scripts already wait for the next press
 	catching        []cdp.Session // where file choosers are being caught
 	expectsDownload bool
 }

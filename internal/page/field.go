@@ -84,6 +84,7 @@ type typed struct {
 
 // finishText types into the fields that refused their text, and commits the field that has the focus.
 func (a *action) finishText(ctx context.Context, fields []*filling) error {
+	var commits []question[any]
 	for i, f := range fields {
 		if f.typed == nil {
 			continue
@@ -94,9 +95,14 @@ func (a *action) finishText(ctx context.Context, fields []*filling) error {
 			err = a.keyIn(ctx, f, after)
 		}
 		if err == nil && f.typed.mayLeave && (refused || i == len(fields)-1 || fields[i+1].err != nil || fields[i+1].kind == "toggle") {
-			err = f.doc.do(ctx, "commit", f.id)
+			commits = append(commits, queue[any](f.doc, "commit", f.id))
 		}
 		if err != nil && !concernsOneField(err) {
+			return err
+		}
+	}
+	for _, commit := range commits {
+		if _, err := commit.wait(ctx); err != nil && !concernsOneField(err) {
 			return err
 		}
 	}
@@ -234,7 +240,12 @@ func (a *action) setToggle(ctx context.Context, f *filling) error {
 	f.check = f.isChecked(wanted)
 	// A box that is partly on may take two clicks to reach either state.
 	for {
-		state, err := f.inspect(ctx)
+		// In a frame the point has yet to be found in the frames around it.
+		state, err := ask[struct {
+			Checked  string `json:"checked"`
+			ReadOnly bool   `json:"readOnly"`
+			At       *point `json:"at"`
+		}](ctx, f.doc, "readyToggle", f.id, wanted, f.doc.parent == nil && (!isRadio || !off))
 		switch {
 		case err != nil || state.Checked == wanted:
 			return err
@@ -243,7 +254,8 @@ func (a *action) setToggle(ctx context.Context, f *filling) error {
 		case isRadio && off:
 			return fault.New(fault.InvalidInput, "a radio button cannot be turned off", "Set another button of its group to true.")
 		}
-		if err := a.press(ctx, f.element, Mouse{}, nil); err != nil || state.Checked != "mixed" {
+		a.pressExpected = state.At != nil
+		if err := a.press(ctx, f.element, Mouse{}, state.At); err != nil || state.Checked != "mixed" {
 			a.pace.patience = timerWait
 			return err
 		}

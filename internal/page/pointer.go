@@ -169,9 +169,13 @@ func (a *action) pressAt(ctx context.Context, e *element, m Mouse, at point) (ou
 	if button == "" {
 		button = input.MouseButtonLeft
 	}
-	expecting := queue[any](e.doc, "expectPress", e.id)
+	var expecting *question[any]
+	if !a.pressExpected {
+		expecting = new(queue[any](e.doc, "expectPress", e.id))
+	}
+	a.pressExpected = false
 	bound, err := a.touch(ctx, e.doc)
-	if err == nil {
+	if err == nil && expecting != nil {
 		_, err = expecting.wait(ctx)
 	}
 	if err != nil {

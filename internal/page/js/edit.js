@@ -1,5 +1,5 @@
 // Prepares fields for input, sets those that keys cannot, and reads them back.
-import { aim } from './aim.js';
+import { aim, expectPress } from './aim.js';
 import { describe } from './facts.js';
 import {
   checkedState,
@@ -77,6 +77,19 @@ export function inspect(id) {
     partial:
       isRichText(el) && [...el.querySelectorAll('div[style*=height]:empty')].some((gap) => gap.clientHeight > 10),
   };
+}
+
+/**
+ * A box's state and, if it has to be pressed, where. That press is then expected.
+ * @param {number} id
+ * @param {string} wanted
+ * @param {boolean} mayAim
+ */
+export async function readyToggle(id, wanted, mayAim) {
+  const { checked, readOnly } = inspect(id);
+  const at = mayAim && checked !== wanted && !readOnly ? await aim(id, 'press') : null;
+  if (at) expectPress(id);
+  return { checked, readOnly, at };
 }
 
 /**

@@ -29,6 +29,22 @@ func commitAfter(method, path string) string {
 	fetch('/commit', { method: 'POST', body: 'item=rope' }).then(() => seen.push('sent'), () => seen.push('refused'))`
 }
 
+// answeredButNotCommitted checks how the script of commitAfter ended.
+func answeredButNotCommitted(s *rig.Scene) {
+	s.Await("seen.length > 1")
+	s.Equals("seen", []any{http.StatusOK, "refused"})
+	s.Web.Expect("/commit", 0)
+}
+
+// killWorkerOnceSent clicks Go, allows it, and stops the worker when /effect has arrived.
+func killWorkerOnceSent(s *rig.Scene) {
+	s.Person.Answers(rig.Allow)
+	click := s.Start("click", rig.Args{"ref": s.Ref("Go")})
+	s.Web.Await("/effect", 1)
+	s.Chrome.KillWorker()
+	click().Fails("interrupted")
+}
+
 func TestLosingTheBrokerMidAction(t *testing.T) {
 	t.Parallel()
 	rig.Run(t, rig.Normal, onExtension(
@@ -37,15 +53,9 @@ func TestLosingTheBrokerMidAction(t *testing.T) {
 			HTML: goButton(commitAfter("POST", "/effect")),
 			Run: func(_ *testing.T, s *rig.Scene) {
 				answer := stall(s, "/effect", nil)
-				s.Person.Answers(rig.Allow)
-				click := s.Start("click", rig.Args{"ref": s.Ref("Go")})
-				s.Web.Await("/effect", 1)
-				s.Chrome.KillWorker()
-				click().Fails("interrupted")
+				killWorkerOnceSent(s)
 				answer()
-				s.Await("seen.length > 1")
-				s.Equals("seen", []any{http.StatusOK, "refused"})
-				s.Web.Expect("/commit", 0)
+				answeredButNotCommitted(s)
 				s.AwaitBrowser()
 			},
 		},
@@ -54,11 +64,7 @@ func TestLosingTheBrokerMidAction(t *testing.T) {
 			HTML: `<form method=post action=/effect><button>Go</button></form>`,
 			Run: func(_ *testing.T, s *rig.Scene) {
 				answer := stall(s, "/effect", redirectTo("/thanks"))
-				s.Person.Answers(rig.Allow)
-				click := s.Start("click", rig.Args{"ref": s.Ref("Go")})
-				s.Web.Await("/effect", 1)
-				s.Chrome.KillWorker()
-				click().Fails("interrupted")
+				killWorkerOnceSent(s)
 				answer()
 				s.Web.Await("/thanks", 1)
 				s.AwaitBrowser()
@@ -74,9 +80,7 @@ func TestLosingTheBrokerMidAction(t *testing.T) {
 				s.Chrome.DropSocket()
 				fill().Fails("interrupted")
 				resume()
-				s.Await("seen.length > 1")
-				s.Equals("seen", []any{http.StatusOK, "refused"})
-				s.Web.Expect("/commit", 0)
+				answeredButNotCommitted(s)
 				s.AwaitBrowser()
 			},
 		},

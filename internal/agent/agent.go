@@ -12,11 +12,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"time"
 
 	"tabrein/internal/fault"
 	"tabrein/internal/home"
+	"tabrein/internal/lazy"
 )
 
 // instructions is the system prompt. How each tool works comes from the MCP
@@ -149,13 +149,11 @@ func Lookup(name string) (*Driver, error) {
 
 // plainName matches model names and conversation ids. They go on a command
 // line, where they must not pass for flags.
-func plainName(name string) bool { return len(name) <= 200 && nameLetters.MatchString(name) }
-
-var nameLetters = regexp.MustCompile(`^(\w[\w.:/@=,\[\]-]*)?$`)
+var plainName = lazy.Regexp(`^(\w[\w.:/@=,\[\]-]{0,199})?$`)
 
 // CheckModel refuses what cannot be the name of a model.
 func CheckModel(model string) error {
-	if !plainName(model) {
+	if !plainName().MatchString(model) {
 		return fault.New(fault.InvalidInput, fmt.Sprintf("%.40q is not the name of a model", model), "Give a name such as sonnet, or none for the agent's default.")
 	}
 	return nil

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"tabrein/internal/fault"
+	"tabrein/internal/lazy"
 )
 
 // The ways a run fails. Each is the code of a [fault.Error] whose Shown holds
@@ -57,18 +58,18 @@ func (d *Driver) fail(code fault.Code, evidence string) *fault.Error {
 // symptoms tell failures apart by their wording, which is all that some CLIs give.
 var symptoms = []struct {
 	code    fault.Code
-	wording string
+	wording func() *regexp.Regexp
 }{
-	{Forgotten, `no conversation found|no rollout found|(thread|session|chat) not found`},
-	{NoTools, `required MCP servers? failed`},
-	{UsageLimit, `usage.limit|rate.limit|hit your .{0,20}limit|quota|credit balance|too many requests`},
-	{SignedOut, `unauthorized|not (logged|signed) in|authentication.(required|failed|error)|invalid api key|(log|sign) in again`},
+	{Forgotten, lazy.Regexp(`(?i)no conversation found|no rollout found|(thread|session|chat) not found`)},
+	{NoTools, lazy.Regexp(`(?i)required MCP servers? failed`)},
+	{UsageLimit, lazy.Regexp(`(?i)usage.limit|rate.limit|hit your .{0,20}limit|quota|credit balance|too many requests`)},
+	{SignedOut, lazy.Regexp(`(?i)unauthorized|not (logged|signed) in|authentication.(required|failed|error)|invalid api key|(log|sign) in again`)},
 }
 
 // diagnose names the failure that message describes, or else calls it otherwise.
 func (d *Driver) diagnose(message string, otherwise fault.Code) *fault.Error {
 	for _, s := range symptoms {
-		if regexp.MustCompile("(?i)" + s.wording).MatchString(message) {
+		if s.wording().MatchString(message) {
 			return d.fail(s.code, message)
 		}
 	}

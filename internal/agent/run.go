@@ -43,7 +43,7 @@ func (d *Driver) run(ctx context.Context, job Job, emit func(Event)) error {
 	if err := CheckModel(job.Model); err != nil {
 		return err
 	}
-	if !plainName(job.Resume) {
+	if !plainName().MatchString(job.Resume) {
 		return d.fail(Forgotten, "")
 	}
 	c, err := d.find(job.Home, job.Env)

@@ -1,7 +1,7 @@
 // What the gate needs to know about an element before input reaches it.
 import { address } from './capture.js';
 import { heldBy, isRichText, isSecret, isTextField, secretFields } from './fields.js';
-import { element, idOf, knownRole, leadOf } from './known.js';
+import { element, idOf, knownRole, leadOf, ROW } from './known.js';
 import { forgetLabels, hintOf, nameOf, roleOf } from './names.js';
 import { isDrawn, isLegible, isTuckedAway } from './sight.js';
 import { childrenOf, clip, focused, nearest, parentOf, squeeze } from './tree.js';
@@ -13,7 +13,6 @@ const LONGEST_SURROUNDINGS = 600;
 const MOST_SURROUNDING_NODES = 400;
 const DEEPEST_IN_ITEM = 8;
 const ANY_DIALOG = 'dialog, [role=dialog], [role=alertdialog], [aria-modal=true]';
-const ANY_ITEM = 'tr, li, article, [role=row], [role=listitem], [role=article], [role=treeitem]';
 const SUBMITS = 'button:not([type=button], [type=reset]), input[type=submit], input[type=image]';
 
 /** @param {Element} el */
@@ -157,7 +156,8 @@ function surroundingsOf(el) {
   let [item, record] = ['', ''];
   let outer = parentOf(el);
   for (let depth = 0; !item && outer && outer !== (dialog ?? document.body) && depth < DEEPEST_IN_ITEM; depth++) {
-    if (outer.matches(ANY_ITEM)) item = wordsSeenIn(outer, (other) => other === el || other.role === 'menu');
+    if (outer.matches(`${ROW}, [role=treeitem]`))
+      item = wordsSeenIn(outer, (other) => other === el || other.role === 'menu');
     else if (!dialog && isCardOf(outer, el)) item = wordsSeenIn(outer, isButton);
     if (item) record = leadOf(outer);
     outer = parentOf(outer);

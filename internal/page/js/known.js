@@ -20,7 +20,7 @@ let lastId = 0;
 
 /** Roles that the walker gives, which an element does not state itself. */
 const INFERRED = /^(clickable|group|frame|img)$/;
-const ROW = 'tr, li, article, [role=row], [role=listitem], [role=article]';
+export const ROW = 'tr, li, article, [role=row], [role=listitem], [role=article]';
 
 /**
  * Notes what el is now.

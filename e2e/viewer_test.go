@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"slices"
 	"testing"
 
 	"tabrein/e2e/rig"
@@ -19,4 +20,17 @@ func TestTabIsGuardedAgainAfterAPDF(t *testing.T) {
 	s.Await(`states.includes('hidden') && states.at(-1) == 'visible'`)
 	s.Equals(`fetch('/commit', {method: 'DELETE'}).then(() => 'sent', () => 'refused')`, "refused")
 	s.Web.Expect("/commit", 0)
+}
+
+// The viewer may start before, while or after a pop-up is attached, so several are opened.
+func TestAPopUpWithAPDFIsShown(t *testing.T) {
+	t.Parallel()
+	s := rig.Shared(t, rig.Extension, rig.Normal)
+	s.Web.Page("/", `<a href=/a.pdf target=_blank>Link</a> <button onclick="window.open('/a.pdf')">Script</button>`)
+	s.Web.Raw("/a.pdf", "application/pdf", "%PDF-1.4")
+	s.Open("/").Must()
+	for _, ref := range slices.Repeat([]string{s.Ref("Link"), s.Ref("Script")}, 2) {
+		s.Must("click", rig.Args{"ref": ref}).Shows("current tab", "(a PDF: ")
+		s.Look().Shows("(a PDF: ")
+	}
 }

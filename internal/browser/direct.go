@@ -130,7 +130,7 @@ func (d *direct) join(ctx context.Context, key string) (string, error) {
 	}
 	err := d.conn.root.call(ctx, "Target.getTargetInfo", args{"targetId": key}, &result)
 	if err == nil && (result.Target.Type != "page" || !isWeb(result.Target.URL)) {
-		return "", errBarred
+		return "", ErrNotWeb
 	}
 	if err == nil {
 		err = d.conn.root.call(context.WithoutCancel(ctx), "Target.attachToTarget", args{"targetId": key, "flatten": true}, &result)

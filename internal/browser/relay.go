@@ -75,12 +75,21 @@ func (r *relay) Attach(ctx context.Context, key string, h Handler) (Tab, error) 
 	t, guarded := r.conn.control(key, target.Key, key, r, h)
 	r.conn.turn.Unlock()
 	if err := t.ready(ctx, guarded); err != nil {
-		return nil, err
+		return nil, r.whyUnguarded(ctx, key, err)
 	}
 	if err := t.ready(ctx, r.about(key, "Tabrein.guarded", args{})); err != nil {
 		return nil, err
 	}
 	return t, nil
+}
+
+// whyUnguarded tells a tab that Chrome barred from one that closed. Word of
+// either is missed if it comes before the tab's session is known here.
+func (r *relay) whyUnguarded(ctx context.Context, key string, err error) error {
+	if !errors.Is(err, errNoTab) && !refusedByChrome(err) {
+		return err
+	}
+	return cmp.Or[error](await(ctx, r.about(key, "Tabrein.target", args{}), nil), ErrNotWeb)
 }
 
 func (r *relay) Close(ctx context.Context, key string) error {

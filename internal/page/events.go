@@ -272,6 +272,11 @@ var (
 	ErrBarredInClick = fault.New(fault.Interrupted, "during the click "+barred, lookFirst)
 )
 
+// IsBarred reports whether a call failed because Chrome kept the tab from the debugger.
+func IsBarred(err error) bool {
+	return errors.Is(err, browser.ErrNotWeb) || errors.Is(err, errBarred) || errors.Is(err, errBarredMidway)
+}
+
 const lookFirst = "Look before repeating it. If that fails, ask the person to close it."
 
 // ErrClosed is the error of a call whose tab closed under it.

@@ -277,6 +277,7 @@ func (p *Page) locate(ctx context.Context) error {
 		p.update(func() {
 			if p.topID == "" {
 				p.setTop(tree.FrameTree.Frame)
+				p.hasPDF = p.hasPDF || tree.FrameTree.Frame.MimeType == pdfType
 			}
 		})
 	}

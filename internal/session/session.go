@@ -182,6 +182,9 @@ func (s *Session) Use(ctx context.Context, w Where, work func(context.Context, *
 	return s.UseAfter(ctx, w, nil, work)
 }
 
+// A pop-up that only starts a download or finishes a sign-in closes at once.
+const popupClosed = "a pop-up opened and closed again"
+
 // UseAfter is Use with a check that runs in the tab's turn, but before a new tab is opened.
 func (s *Session) UseAfter(ctx context.Context, w Where, check func() error, work func(context.Context, *page.Page) (page.Report, error)) (Result, error) {
 	result, t, err := s.inTurn(ctx, w, check, work)
@@ -190,6 +193,9 @@ func (s *Session) UseAfter(ctx context.Context, w Where, check func() error, wor
 	}
 	s.registry.mu.Lock()
 	next, isNew, why := s.popup, true, "opened "
+	if next != nil && next != t && next.gone == page.ErrClosed { //nolint:errorlint // stored as it is
+		result.Notes = append(result.Notes, popupClosed)
+	}
 	if s.popup = nil; next == nil || next == t || next.owner != s {
 		next = nil
 	}
@@ -201,13 +207,12 @@ func (s *Session) UseAfter(ctx context.Context, w Where, check func() error, wor
 	if next == nil {
 		return result, nil
 	}
-	shown, _, err := s.inTurn(ctx, Where{Tab: next.ID}, nil, func(ctx context.Context, p *page.Page) (page.Report, error) { return p.Show(ctx, isNew) })
+	shown, err := s.show(ctx, next, isNew)
 	if fault.Is(err, fault.NoTab) || (err == nil && shown.Shown == "" && isNew) {
-		// A pop-up that only starts a download or finishes a sign-in closes at once.
 		s.registry.mu.Lock()
 		s.current = t
 		s.registry.mu.Unlock()
-		result.Notes = append(result.Notes, "a pop-up opened and closed again")
+		result.Notes = append(result.Notes, popupClosed)
 		return result, nil
 	}
 	if err != nil {

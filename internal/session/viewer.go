@@ -17,6 +17,28 @@ const (
 	otherAttempts = 2
 )
 
+// pauseForViewer reports whether there is time for another attempt.
+func pauseForViewer(ctx context.Context) bool {
+	select {
+	case <-time.After(viewerPause):
+		return true
+	case <-ctx.Done():
+		return false
+	}
+}
+
+// show gives the first part of the tab that a call has led to. In a new pop-up
+// the viewer can start before anything has said that it holds a PDF.
+func (s *Session) show(ctx context.Context, t *Tab, isNew bool) (Result, error) {
+	work := func(ctx context.Context, p *page.Page) (page.Report, error) { return p.Show(ctx, isNew) }
+	for attempt := 1; ; attempt++ {
+		shown, _, err := s.inTurn(ctx, Where{Tab: t.ID}, nil, work)
+		if !isNew || !page.IsBarred(err) || attempt == viewerAttempts || !pauseForViewer(ctx) {
+			return shown, err
+		}
+	}
+}
+
 // outlastViewer runs work, and takes the tab back if Chrome's PDF viewer ends
 // control of it meanwhile. Work that had sent input is not repeated.
 func (t *Tab) outlastViewer(ctx context.Context, s *Session, p *page.Page, work func(context.Context, *page.Page) (page.Report, error)) (*page.Page, page.Report, error) {
@@ -29,10 +51,8 @@ func (t *Tab) outlastViewer(ctx context.Context, s *Session, p *page.Page, work 
 		if acted = acted || errors.Is(err, page.ErrViewerOpened); !errors.Is(err, page.ErrViewer) && !errors.Is(err, page.ErrViewerOpened) {
 			break
 		}
-		select {
-		case <-time.After(viewerPause):
-		case <-ctx.Done():
-			return p, report, err
+		if !pauseForViewer(ctx) {
+			break
 		}
 		again, refusal := t.attach(ctx, s)
 		switch {
@@ -73,13 +93,8 @@ func (t *Tab) showAgain(ctx context.Context, s *Session, lost *page.Page, why er
 func (t *Tab) reattach(ctx context.Context, s *Session, attempts int) (*page.Page, error) {
 	for {
 		p, err := t.attach(ctx, s)
-		if attempts--; attempts == 0 || !fault.Is(err, fault.Blocked) {
+		if attempts--; attempts == 0 || !fault.Is(err, fault.Blocked) || !pauseForViewer(ctx) {
 			return p, err
-		}
-		select {
-		case <-time.After(viewerPause):
-		case <-ctx.Done():
-			return nil, err
 		}
 	}
 }

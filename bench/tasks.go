@@ -31,7 +31,7 @@ func apply(d *driver) {
 
 	d.open("http://jobs.test/", need{controls, "Keywords"})
 	d.fill(need{}, "Keywords", "backend")
-	d.click("Search", need{controls, "4 results"})
+	d.click("Search", need{controls, "Found 4 results"})
 	d.click("Backend Engineer", need{content, "Apply for this job"})
 	d.fill(need{}, "First name", "Sam", "Last name", "Sample", "Email", "sam@example.org", "Phone", "+1 202 555 0142",
 		"Country", "Canada", "Remote", true, "Why this role?", why, "Keep me in mind for other roles", true)
@@ -62,14 +62,14 @@ var weight = regexp.MustCompile(`(\d+) grams`)
 func compare(d *driver) {
 	d.open("http://store.test/", need{controls, "Keywords"})
 	d.fill(need{}, "Keywords", "tent")
-	d.click("Search", need{controls, "4 results"})
+	d.click("Search", need{controls, "Found 4 results"})
 	lightest, least := "", 0
 	for _, tent := range []string{"Alder tent", "Cedar tent", "Birch tent"} {
 		grams, _ := strconv.Atoi(weight.FindStringSubmatch(d.click(tent, need{content, " grams"}))[1])
 		if lightest == "" || grams < least {
 			lightest, least = tent, grams
 		}
-		d.click("Back to results", need{controls, "4 results"})
+		d.click("Back to results", need{controls, "Found 4 results"})
 	}
 	d.click(lightest, need{controls, "Add to cart"})
 	d.click("Add to cart", need{content, "Added to your cart"})

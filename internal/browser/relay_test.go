@@ -22,6 +22,7 @@ func TestExtensionLink(t *testing.T) {
 		{"surface", testSurface},
 		{"discarded tab", testDiscarded},
 		{"self-protection", testSelfProtection},
+		{"calls on a handle", testHandles},
 		{"group and focus", testGroupAndFocus},
 		{"debugger detached", testDetached},
 		{"other extensions' frames", testForeignFrames},
@@ -93,6 +94,39 @@ func testDiscarded(t *testing.T, r *rig, link Link) {
 		check(t, err)
 	}
 	becomes(t, take(t, link, key), "document.title", "Asleep")
+}
+
+// A call on a handle is spared the look at its tab, which is safe only if it can reach no later document.
+func testHandles(t *testing.T, r *rig, link Link) {
+	w := newWeb(t, nil)
+	d := drive(t, link, w.url("shop.test", "/"))
+	callOnWindow := func() args {
+		var got struct {
+			Result struct {
+				ID string `json:"objectId"`
+			} `json:"result"`
+		}
+		check(t, await(within(t), send(t, d, "Runtime.evaluate", args{"expression": "self"}), &got))
+		return args{"objectId": got.Result.ID, "functionDeclaration": "() => 1"}
+	}
+	old := callOnWindow()
+	for _, address := range []string{w.url("shop.test", "/next"), w.url("other.test", "/")} {
+		check(t, do(t, d, "Runtime.callFunctionOn", old))
+		load(t, d, address)
+		fresh := callOnWindow()
+		if err := do(t, d, "Runtime.callFunctionOn", old); !refusedByChrome(err) {
+			t.Errorf("a handle from before %s gave %v", address, err)
+		}
+		old = fresh
+	}
+
+	spared := eval(t, r.openPanel(t, extension.ID), `import('/worker/rules.js').then(rules => [
+		{}, {params: {}}, {params: {objectId: '1', executionContextId: 1}}, {params: {objectId: '1', uniqueContextId: '1'}},
+		{expect: 'http://shop.test/'}, {method: 'Runtime.evaluate'},
+	].map(change => rules.staysInItsDocument({method: 'Runtime.callFunctionOn', params: {objectId: '1'}, ...change})).join())`)
+	if spared != "true,false,false,false,false,false" {
+		t.Errorf("spared: %s", spared)
+	}
 }
 
 func testSelfProtection(t *testing.T, r *rig, link Link) {

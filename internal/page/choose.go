@@ -38,7 +38,7 @@ func choose(options []option, wanted string) (option, error) {
 
 func noOption(cause string, labels []string) error {
 	if len(labels) == 0 {
-		return fault.New(fault.NoSuchOption, cause+", and the field offered none when it was clicked", "Try a shorter value, or use type if the field takes free text.")
+		return fault.New(fault.NoSuchOption, cause+", and the field offers none", "Try a shorter value, or use type if the field takes free text.")
 	}
 	for i, label := range labels {
 		labels[i] = outline.Quote(label)

@@ -239,11 +239,12 @@ func (d *document) adopt(ctx context.Context, nodes []proto.BackendNodeID) error
 			return err
 		}
 	}
-	_, err := d.evaluate(ctx, frozenAfter, runtime.CallFunctionOnParams{
+	// The walk that follows finds out if the document has gone.
+	cdp.Send(ctx, d.session, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
 		FunctionDeclaration: "function (...nodes) { this.adopt(nodes) }", ObjectID: d.scripts, Arguments: handles,
 	})
 	d.release(ctx)
-	return err
+	return nil
 }
 
 func (d *document) release(ctx context.Context) {

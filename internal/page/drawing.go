@@ -47,6 +47,12 @@ func (p *Page) pauseDrawing(ctx context.Context) {
 	}
 }
 
+// restartDrawing mends a screencast that has no effect, as one that begins just as a document commits may not.
+func (p *Page) restartDrawing(ctx context.Context) {
+	p.pauseDrawing(ctx)
+	p.keepDrawing(ctx)
+}
+
 func (p *Page) stopDrawing(ctx context.Context) {
 	p.drawing = nil
 	cdp.Send(ctx, p.tab, cdppage.StopScreencast, proto.Empty{})
@@ -64,8 +70,7 @@ func (p *Page) insistOnDrawing(ctx context.Context) (stop func()) {
 			case <-done:
 				return
 			case <-time.After(redrawEvery):
-				p.pauseDrawing(ctx)
-				p.keepDrawing(ctx)
+				p.restartDrawing(ctx)
 			}
 		}
 	}()

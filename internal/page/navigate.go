@@ -188,6 +188,7 @@ func (p *Page) travel(ctx context.Context, to string, leave func(context.Context
 	p.frozen = false
 	// A new tab that is sent away before its blank page is there can stay blank.
 	_ = p.locate(inner) // a tab that does not answer can still be navigated
+	p.keepDrawing(ctx)  // now, since it can fail just as a document commits
 	a := p.newAction()
 	a.pace, a.sent = pace{}, true
 	var report Report

@@ -126,19 +126,28 @@ func (a *action) calm(ctx context.Context, isNew bool, pace pace, deadline *time
 		return err
 	}
 	if d := a.touched; d != nil && d != top && !d.gone {
-		if err := d.do(ctx, "quiet", pace.patience.Milliseconds(), pace.debounce.Milliseconds(), changesWait.Milliseconds()); err != nil && !errors.Is(err, errGone) {
+		if _, err := a.quiet(ctx, d, pace); err != nil && !errors.Is(err, errGone) {
 			return err
 		}
 		pace.patience, pace.debounce = 0, 0
 	}
-	if err := top.do(ctx, "quiet", pace.patience.Milliseconds(), pace.debounce.Milliseconds(), changesWait.Milliseconds()); err != nil {
+	starved, err := a.quiet(ctx, top, pace)
+	if err != nil {
 		return err
+	}
+	if starved {
+		p.restartDrawing(ctx)
 	}
 	p.await(ctx, frameWait, func() bool { return p.traffic.deciding == 0 || p.held > 0 })
 	if a.awaitFrames(ctx) {
 		a.requests = -1 // go round again for what the frame's load set off
 	}
 	return context.Cause(ctx)
+}
+
+// quiet waits for a document to be still, and reports whether it was given no frame.
+func (a *action) quiet(ctx context.Context, d *document, pace pace) (starved bool, err error) {
+	return ask[bool](ctx, d, "quiet", pace.patience.Milliseconds(), pace.debounce.Milliseconds(), changesWait.Milliseconds(), a.requests > 0)
 }
 
 func (a *action) awaitTraffic(ctx context.Context, deadline time.Time) {

@@ -28,14 +28,14 @@ function pageTimers() {
 }
 
 /**
- * Resolves on the next frame. A frame that is off screen draws none.
- * @returns {Promise<void>}
+ * Resolves on the next frame, or with false if none comes. A frame that is off screen draws none.
+ * @returns {Promise<boolean>}
  */
 export function nextFrame() {
   return new Promise((resolve) => {
-    if (!scripted) return resolve();
-    requestAnimationFrame(() => resolve());
-    later(resolve, 100);
+    if (!scripted) return resolve(false);
+    requestAnimationFrame(() => resolve(true));
+    later(() => resolve(false), 100);
   });
 }
 
@@ -136,19 +136,21 @@ function isTransitioning() {
 }
 
 /**
- * Resolves once the document has been still for a moment.
+ * Resolves once the document has been still for a moment. Reports whether it waited for a frame in vain.
  * @param {number} patience how long to wait for a page that set a timer and has changed nothing yet
  * @param {number} debounce how long to wait for such a timer in any case, as after typing
  * @param {number} limit
+ * @param {boolean} hasFetched whether a request may have been answered since the document loaded
  */
-export async function quiet(patience, debounce, limit) {
-  if (!scripted) return null;
+export async function quiet(patience, debounce, limit, hasFetched) {
+  if (!scripted) return false;
   changeWatch ??= new Watch();
   const seen = changeWatch;
-  const start = seen.stillSince || performance.now();
+  const start = (!hasFetched && seen.stillSince) || performance.now();
   seen.stillSince = 0;
   const drawn = nextFrame();
-  for (let first = true; ; first = false) {
+  let starved = false;
+  for (;;) {
     const timers = pageTimers() > seen.timers;
     const waitForTimer = timers ? Math.max(debounce, seen.lastChange ? 0 : patience) : 0;
     const until = Math.max(
@@ -158,13 +160,13 @@ export async function quiet(patience, debounce, limit) {
     const now = performance.now();
     if (now - start > limit && now < until) {
       for (const [node, count] of seen.counts) if (count > 5) restless.add(node);
-      return null;
+      return starved;
     }
     if (now < until) await seen.change(until - now);
     else if (now - seen.start < BUSY_WITHIN && seen.isBusy()) await seen.change(100);
     else if (now - start < limit && isTransitioning()) await nextFrame();
-    else return null;
-    if (first) await drawn;
+    else return starved;
+    starved = !(await drawn);
   }
 }
 

@@ -16,14 +16,14 @@ const checkTimeout = 30 * time.Second
 // signedOut matches how each CLI says so when asked.
 var signedOut = lazy.Regexp(`(?i)not (logged|signed) in|not authenticated|"loggedIn": *false`)
 
-// Check reports whether the CLI was found, and returns a [fault.Error] unless
-// it is signed in too. That starts a process and can take a second or two.
-func (d *Driver) Check(ctx context.Context, dir home.Dir) (found bool, err error) {
+// Check returns a [fault.Error] unless the CLI is installed and signed in.
+// That starts a process and can take a second or two.
+func (d *Driver) Check(ctx context.Context, dir home.Dir) error {
 	c, err := d.find(dir, nil)
 	if err != nil {
-		return false, err
+		return err
 	}
-	return true, c.checkLogin(ctx)
+	return c.checkLogin(ctx)
 }
 
 func (c installed) checkLogin(ctx context.Context) error {

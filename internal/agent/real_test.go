@@ -283,13 +283,7 @@ func TestCheckAndLogin(t *testing.T) {
 		name, value, _ := strings.Cut(entry, "=")
 		t.Setenv(name, value)
 	}
-	check := func(d *Driver) error {
-		found, err := d.Check(t.Context(), dir)
-		if !found {
-			t.Fatal(err)
-		}
-		return err
-	}
+	check := func(d *Driver) error { return d.Check(t.Context(), dir) }
 	for _, d := range []*Driver{claude(), codex()} {
 		wantFailure(t, check(d), SignedOut, d.Label+" is not signed in. Run `tabrein login "+d.Name)
 	}

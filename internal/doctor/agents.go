@@ -21,7 +21,7 @@ func (e *examination) checkAgents(ctx context.Context) []Result {
 	for i, driver := range drivers {
 		wg.Go(func() {
 			name := "agent " + driver.Name
-			switch _, err := driver.Check(ctx, e.dir); {
+			switch err := driver.Check(ctx, e.dir); {
 			case fault.Is(err, agent.NotInstalled):
 				results[i] = unused(name, "not installed; only the panel's chat and `tabrein run` need an agent CLI")
 			case err != nil:

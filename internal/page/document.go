@@ -13,6 +13,7 @@ import (
 
 	"tabrein/internal/cdp"
 	"tabrein/internal/fault"
+	"tabrein/internal/outline"
 )
 
 const (
@@ -46,6 +47,9 @@ type document struct {
 	lines   []line
 }
 
+var errErrorPage = fault.New(fault.NavigationFailed, "the address did not load, so the tab shows Chrome's error page",
+	`Navigate to "back", "reload" or another address.`)
+
 // document returns the tab's top document.
 func (p *Page) document(ctx context.Context) (*document, error) {
 	if err := p.locate(ctx); err != nil {
@@ -57,7 +61,7 @@ func (p *Page) document(ctx context.Context) (*document, error) {
 	}
 	now := p.now()
 	if now.failed {
-		return nil, loadFailure("", now.url)
+		return nil, errErrorPage.Showing(outline.OneLine(now.url, longestAddress))
 	}
 	if p.top == nil || p.top.gone || p.top.loads != now.loads {
 		main := cdp.Send(ctx, p.tab, runtime.Evaluate, runtime.EvaluateParams{Expression: "document"})

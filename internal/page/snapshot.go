@@ -103,7 +103,7 @@ func (r *reading) heading() string {
 func (p *Page) part(r *reading, lines []string, n int) (Report, error) {
 	parts := outline.Cut(lines)
 	if n > len(parts) {
-		return Report{}, fault.New(fault.InvalidInput, fmt.Sprintf("there is no part %d", n), fmt.Sprintf("Ask for a part from 1 to %d.", len(parts)))
+		return Report{}, NoPart(n, len(parts))
 	}
 	shown := parts[n-1]
 	report := Report{Tail: outline.PartLine(n, len(parts))}
@@ -122,4 +122,9 @@ func (p *Page) part(r *reading, lines []string, n int) (Report, error) {
 	report.Shown = strings.Join(shown, "\n")
 	p.saw(report.Shown)
 	return report, nil
+}
+
+// NoPart is the error of asking for part n of a text that has count of them.
+func NoPart(n, count int) error {
+	return fault.New(fault.InvalidInput, fmt.Sprintf("there is no part %d", n), fmt.Sprintf("Ask for a part from 1 to %d.", count))
 }

@@ -1,7 +1,6 @@
 package tools
 
 import (
-	"fmt"
 	"strings"
 
 	"tabrein/internal/outline"
@@ -14,7 +13,7 @@ var errNegativePart = invalid("parts count from 1", "Leave part out for the firs
 func partOf(text string, part int) (page.Report, error) {
 	parts := outline.Split(text)
 	if part < 0 || part > len(parts) {
-		return page.Report{}, invalid(fmt.Sprintf("there is no part %d", part), fmt.Sprintf("Ask for a part from 1 to %d.", len(parts)))
+		return page.Report{}, page.NoPart(part, len(parts))
 	}
 	part = max(part, 1)
 	return page.Report{Shown: parts[part-1], Tail: outline.PartLine(part, len(parts))}, nil

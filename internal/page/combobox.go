@@ -171,7 +171,7 @@ func (a *action) pick(ctx context.Context, f *filling, wanted string) (string, m
 		}
 	}
 	if found, _ := match(candidates, wanted); len(found) == 0 {
-		return "", m, noOption("no option in the opened dropdown matches that value", nearest(slices.Concat(candidates, seen), wanted))
+		return "", m, noOption("no option matches that value", nearest(slices.Concat(candidates, seen), wanted))
 	}
 	o, err := choose(candidates, wanted)
 	if err != nil {

@@ -191,6 +191,7 @@ func (p *Page) travel(ctx context.Context, to string, leave func(context.Context
 	p.keepDrawing(ctx)  // now, since it can fail just as a document commits
 	a := p.newAction()
 	a.pace, a.sent = pace{}, true
+	loads := a.loads
 	var report Report
 	err := leave(inner, a)
 	if err == nil {
@@ -199,8 +200,12 @@ func (p *Page) travel(ctx context.Context, to string, leave func(context.Context
 	if err != nil {
 		err = p.explain(ctx, err)
 	}
-	// A click may be meant to close its tab, but a navigation never is.
-	a.sent = !errors.Is(err, ErrClosed)
+	switch now := p.now(); {
+	case errors.Is(err, ErrClosed): // A click may be meant to close its tab, but a navigation never is.
+		a.sent = false
+	case errors.Is(err, ErrViewer): // It may have started late, for the page that was to be left.
+		a.sent = now.navigating || now.loads != loads
+	}
 	return a.conclude(report, err)
 }
 

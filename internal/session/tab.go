@@ -81,12 +81,12 @@ func (t *Tab) attach(ctx context.Context, s *Session) (*page.Page, error) {
 	switch {
 	case errors.Is(lost, browser.ErrBarred): // the tab is still open
 		err = page.Lost(lost)
+	case errors.Is(lost, browser.ErrCanceled), lost != nil && err == nil:
+		err = page.Lost(lost)
+		t.lose(nil, lost)
 	case fault.Is(err, fault.NoTab) && t.owner == s:
 		t.lose(nil, browser.ErrClosed)
 	case err != nil:
-	case lost != nil:
-		err = page.Lost(lost)
-		t.lose(nil, lost)
 	case t.owner != s:
 		err = t.gone
 		go c.release(err)
@@ -201,7 +201,7 @@ func (t *Tab) adopt(s *Session, link browser.Link, key string) {
 		defer turn.leave()
 		ctx, cancel := context.WithTimeout(context.Background(), 2*releaseLimit)
 		defer cancel()
-		_, _ = popup.attach(ctx, s) // the next call tries again, and reports why it cannot
+		_, _ = popup.reattach(ctx, s, viewerAttempts) // the next call tries again, and reports why it cannot
 		r.OnChange()
 	}()
 }

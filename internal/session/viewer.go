@@ -15,6 +15,8 @@ const (
 	viewerAttempts = 30
 	// What else bars a tab is over at once or stays, and calls would queue behind more attempts.
 	otherAttempts = 2
+	// In a pop-up this young the viewer can start before anything has said that it holds a PDF.
+	youngPopup = 10 * time.Second
 )
 
 // pauseForViewer reports whether there is time for another attempt.
@@ -27,13 +29,19 @@ func pauseForViewer(ctx context.Context) bool {
 	}
 }
 
-// show gives the first part of the tab that a call has led to. In a new pop-up
-// the viewer can start before anything has said that it holds a PDF.
+// show gives the first part of the tab that a call has led to.
 func (s *Session) show(ctx context.Context, t *Tab, isNew bool) (Result, error) {
-	work := func(ctx context.Context, p *page.Page) (page.Report, error) { return p.Show(ctx, isNew) }
+	work := func(ctx context.Context, p *page.Page) (page.Report, error) {
+		report, err := p.Show(ctx, isNew)
+		if errors.Is(err, page.ErrViewerOpened) {
+			err = page.ErrViewer // showing can be repeated
+		}
+		return report, err
+	}
 	for attempt := 1; ; attempt++ {
+		// A later attempt gets its turn after [Tab.regain].
 		shown, _, err := s.inTurn(ctx, Where{Tab: t.ID}, nil, work)
-		if !isNew || !page.IsBarred(err) || attempt == viewerAttempts || !pauseForViewer(ctx) {
+		if !isNew || !page.IsBarred(err) || attempt > otherAttempts || !pauseForViewer(ctx) {
 			return shown, err
 		}
 	}
@@ -106,6 +114,10 @@ func (t *Tab) regain(s *Session, lost *page.Page) {
 	if err != nil {
 		return // the calls that wait will do it
 	}
+	attempts := otherAttempts
+	if t.opener != nil && time.Since(t.made) < youngPopup {
+		attempts = viewerAttempts
+	}
 	go func() {
 		defer turn.leave()
 		ctx, cancel := context.WithTimeout(context.Background(), viewerAttempts*viewerPause+releaseLimit)
@@ -114,7 +126,7 @@ func (t *Tab) regain(s *Session, lost *page.Page) {
 			return
 		}
 		if !lost.HasPDF() {
-			_, _ = t.reattach(ctx, s, otherAttempts) // the next call tries again, and reports why it cannot
+			_, _ = t.reattach(ctx, s, attempts) // the next call tries again, and reports why it cannot
 			return
 		}
 		time.Sleep(viewerPause)

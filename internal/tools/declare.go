@@ -46,7 +46,7 @@ func declare[A any](t Tool, handler func(context.Context, *session.Session, A) (
 	}
 	t.MCP = &mcp.Tool{Name: t.Name, Description: t.Description, InputSchema: schema}
 	// Left out, the other hints say that a tool may destroy things and reaches the open web, which is true.
-	t.MCP.Annotations = &mcp.ToolAnnotations{ReadOnlyHint: t.Class == gate.Read}
+	t.MCP.Annotations = &mcp.ToolAnnotations{ReadOnlyHint: t.Class == gate.Read && !t.Saves}
 	t.run = func(ctx context.Context, s *session.Session, raw json.RawMessage) (result, error) {
 		var args A
 		if err := decode(raw, schema, &args); err != nil {

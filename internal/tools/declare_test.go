@@ -2,6 +2,7 @@ package tools
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 	"testing"
 
@@ -45,6 +46,19 @@ func TestNoSchemaHasAListOfTypes(t *testing.T) {
 		if schema, err := json.Marshal(tool.MCP.InputSchema); err != nil || strings.Contains(string(schema), `"type":[`) {
 			t.Errorf("%s has %s, %v", tool.Name, schema, err)
 		}
+	}
+}
+
+func TestOnlyToolsThatChangeAndStoreNothingAreReadOnly(t *testing.T) {
+	var names []string
+	for _, tool := range List(true) {
+		if tool.MCP.Annotations.ReadOnlyHint {
+			names = append(names, tool.Name)
+		}
+	}
+	slices.Sort(names)
+	if want := "ask_user console cookies help hover read read_file screenshot scroll snapshot storage wait"; strings.Join(names, " ") != want {
+		t.Errorf("got %v, want %s", names, want)
 	}
 }
 

@@ -29,7 +29,7 @@ func pdf() *Tool {
 		Tab       string `json:"tab,omitempty"`
 	}
 	return declare(Tool{
-		Name: "pdf", Class: gate.Read,
+		Name: "pdf", Class: gate.Read, Saves: true,
 		Description: "Print the page to a PDF file.",
 	}, func(ctx context.Context, s *session.Session, a args) (result, error) {
 		var data []byte
@@ -50,7 +50,7 @@ func trace() *Tool {
 		Tab    string `json:"tab,omitempty"`
 	}
 	return declare(Tool{
-		Name: "trace", Class: gate.Read, Positional: []string{"action"},
+		Name: "trace", Class: gate.Read, Saves: true, Positional: []string{"action"},
 		Description: "The page's Web Vitals. start and stop also record a performance trace to a file, and ask the person.",
 	}, func(ctx context.Context, s *session.Session, a args) (result, error) {
 		var data []byte

@@ -25,7 +25,7 @@ func network() *Tool {
 		Tab    string `json:"tab,omitempty"`
 	}
 	return declare(Tool{
-		Name: "network", Class: gate.Read, Positional: []string{"action", "id"},
+		Name: "network", Class: gate.Read, Saves: true, Positional: []string{"action", "id"},
 		Description: "The page's requests: list them, get one, or save a HAR file. Credentials are masked.",
 	}, func(ctx context.Context, s *session.Session, a args) (result, error) {
 		var archive []byte

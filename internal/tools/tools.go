@@ -79,6 +79,8 @@ type Tool struct {
 	Name        string
 	Description string
 	Class       gate.Class
+	// Saves marks a tool that only reads the page, but can store a file, which may push out an old one.
+	Saves bool
 	// Positional names the arguments that a shell gives in order, without flags.
 	Positional []string
 	// Help explains each argument to a person.

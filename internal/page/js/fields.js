@@ -104,6 +104,11 @@ export function isDisabled(el) {
 }
 
 /** @param {Element} el */
+export function isCurrent(el) {
+  return !!el.ariaCurrent && el.ariaCurrent !== 'false';
+}
+
+/** @param {Element} el */
 export function isReadOnly(el) {
   return (isTextField(el) && el.readOnly) || el.ariaReadOnly === 'true';
 }
@@ -151,7 +156,7 @@ export function conditionOf(el, role, name) {
   const open = el.localName === 'summary' ? String(el.parentElement?.hasAttribute('open')) : el.ariaExpanded;
   if (open === 'true') words.push('expanded');
   else if (open === 'false' && role !== 'combobox') words.push('collapsed');
-  if (el.ariaCurrent && el.ariaCurrent !== 'false') words.push('current');
+  if (isCurrent(el)) words.push('current');
   if (el.ariaSort && el.ariaSort !== 'none') words.push(el.ariaSort);
   if (el.matches(':required, [aria-required=true]')) words.push('required');
   if (el.matches(':disabled, [aria-disabled=true]')) words.push('disabled');

@@ -1,4 +1,5 @@
 // What the walker needs to know of particular kinds of element.
+import { isCurrent } from './fields.js';
 import { know } from './known.js';
 import { contentOf, LONGEST_NAME, labelsOf, nameOf, roleOf } from './names.js';
 import { isDrawn, isInSight } from './sight.js';
@@ -92,7 +93,7 @@ export function linkState(el) {
   if (el.attributes.length < 2) return '';
   if (el.ariaDisabled === 'true') return 'disabled';
   if (el.ariaExpanded === 'true') return 'expanded';
-  return el.ariaCurrent && el.ariaCurrent !== 'false' ? 'current' : '';
+  return isCurrent(el) ? 'current' : '';
 }
 
 /**

@@ -16,6 +16,7 @@ import (
 
 	"tabrein/internal/cdp"
 	"tabrein/internal/fault"
+	"tabrein/internal/lazy"
 	"tabrein/internal/outline"
 )
 
@@ -208,7 +209,10 @@ func (p *Page) Type(ctx context.Context, text string, ref int) (Report, error) {
 			}
 			var err error
 			if run == "" {
-				run, a.verify = text[:1], nil
+				if err := a.verifyNow(ctx); err != nil {
+					return err
+				}
+				run = text[:1]
 				_, err = a.pressKey(ctx, special(map[string]string{"\n": "Enter", "\t": "Tab"}[run]))
 			} else {
 				run, err = a.typeRun(ctx, run)
@@ -222,6 +226,23 @@ func (p *Page) Type(ctx context.Context, text string, ref int) (Report, error) {
 	})
 }
 
+// verifyNow checks what has been typed before Enter or Tab would commit it.
+func (a *action) verifyNow(ctx context.Context) error {
+	verify := a.verify
+	if a.verify = nil; verify == nil || verify(ctx) == nil {
+		return nil
+	}
+	// The page may yet catch up with the keys.
+	if err := a.settle(ctx, a.pace); err != nil {
+		return err
+	}
+	if err := verify(ctx); err != nil {
+		known := fault.From(err)
+		return fault.New(known.Code, known.Cause+", so the rest was not typed", known.Next).Showing(known.Shown)
+	}
+	return nil
+}
+
 // typeRun types until the text ends, or a space would go to another element,
 // which it might activate. It returns what it typed.
 func (a *action) typeRun(ctx context.Context, text string) (string, error) {
@@ -232,6 +253,7 @@ func (a *action) typeRun(ctx context.Context, text string) (string, error) {
 		if e, isPage, err = a.page.focus(ctx); err != nil {
 			return intended, err
 		}
+		queue[any](e.doc, "countStrays")
 		if before, err = e.inspect(ctx); err != nil {
 			return intended, err
 		}
@@ -263,20 +285,33 @@ func (p *Page) hasFocus(ctx context.Context, e *element) bool {
 	return err == nil && now.is(e)
 }
 
-// verifyTyped checks that a field which kept the focus has taken the text.
+// verifyTyped checks that the keys reached a field, and that one which kept the focus has taken the text.
 func (a *action) verifyTyped(ctx context.Context, e *element, before fieldState, text string) error {
-	after, err := e.inspect(ctx)
-	if err != nil || !after.TakesText || !after.Focused || after.Partial || slices.Contains(structured, after.Type) {
+	strays, state := queue[int](e.doc, "strayCount"), queue[fieldState](e.doc, "inspect", e.id)
+	if lost, _ := strays.wait(ctx); lost > 0 && before.TakesText {
+		return fault.New(fault.ValueMismatch, fmt.Sprintf("the field lost the focus, and %d of the keys went to no field", lost), "Use fill, which puts the text in at once.")
+	}
+	after, err := state.wait(ctx)
+	if err != nil || !after.TakesText || !after.Focused || after.Partial {
 		return nil //nolint:nilerr // the page moved on, and its changes tell how
 	}
-	// Terminals and tag inputs empty their field as they take each key.
-	if strings.Contains(letters(after.Value), letters(text)) && (after.Value != before.Value || after.Value == text) {
+	if slices.Contains(structured, after.Type) {
+		// Keys go to its parts in the order of the browser's language.
+		if isWhole := isoStart().MatchString(text) || clockTime(text) != ""; isWhole && compare(text, after.Value) == different {
+			return fault.New(fault.ValueMismatch, "the field made another value of those keys", "Use fill for dates and times.").Showing("it holds " + after.quoted())
+		}
 		return nil
 	}
-	if changed, _ := ask[bool](ctx, e.doc, "hasChanged"); changed && (after.Value == "" || strings.ContainsAny(text, ",;")) {
+	if tookKeys(before.Value, text, after.Value) {
+		return nil
+	}
+	// Terminals and tag inputs empty their field as they take each key.
+	if changed, _ := ask[bool](ctx, e.doc, "hasChanged"); changed && (after.Value == "" || (strings.ContainsAny(text, ",;") && !amount.MatchString(text))) {
 		return nil
 	}
 	return fault.New(fault.ValueMismatch, "the field did not take all that was typed", "Check its format or length, and use fill to replace its text.").Showing("it holds " + after.quoted())
 }
+
+var isoStart = lazy.Regexp(`^\d{4}-`)
 
 var structured = []string{"date", "time", "datetime-local", "month", "week"}

@@ -84,6 +84,15 @@ func compare(wanted, got string) verdict {
 	return reformatted
 }
 
+// tookKeys reports whether a field that went from before to after has taken typed text.
+func tookKeys(before, text, after string) bool {
+	if amount.MatchString(text) && strings.ContainsAny(text, "-.,") && !strings.Contains(after, text) &&
+		compare(text, after) == different && compare(before+text, after) == different {
+		return false // without its sign or decimal mark it is another number
+	}
+	return strings.Contains(letters(after), letters(text)) && (after != before || after == text)
+}
+
 // clockTime writes a time of day on the 24-hour clock, or is "" for any other text.
 func clockTime(text string) string {
 	for _, layout := range []string{"15:04", "3:04PM", "15:04:05"} {
@@ -123,14 +132,45 @@ func isAmount(wanted, sign, digits string) bool {
 func letters(text string) string { return strings.Join(words(text), "") }
 
 func words(text string) []string {
-	bare := strings.Map(func(r rune) rune {
-		if unicode.Is(unicode.Mn, r) {
+	return strings.FieldsFunc(bare(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+}
+
+// bare puts text in lower case, without accents, and with one kind of dash and of space.
+func bare(text string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case unicode.Is(unicode.Mn, r):
 			return -1
+		case unicode.Is(unicode.Pd, r) || r == '−':
+			return '-'
+		case unicode.IsSpace(r):
+			return ' '
 		}
 		return unicode.ToLower(r)
 	}, norm.NFD.String(text))
-	return strings.FieldsFunc(bare, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }
+
+var (
+	// Punctuation that only joins words, and spaces inside a range, a number or a bound.
+	joining = lazy.Regexp(`-(\pL)|(?:^|[^\pL\d])\+(\d)`)
+	spacing = lazy.Regexp(`(\d) ?(-) ?(\d)|(\d) (\d{3}\b)|([<>≤≥=]) (\d)`)
+	term    = lazy.Regexp(`[<>≤≥=-]*[\pL\d]+(?:[.,:/+-]\d+)*[+#-]*`)
+)
+
+// terms is the words of text, each followed by a space. They keep the signs
+// that make another thing of them, as in A-, C++, UTC+5, <100 and 10,000.
+func terms(text string) string {
+	text = strings.Map(func(r rune) rune {
+		if isUnit(r) {
+			return -1
+		}
+		return r
+	}, bare(text))
+	text = spacing().ReplaceAllString(joining().ReplaceAllString(text, " $1$2"), "$1$2$3$4$5$6$7")
+	return strings.Join(append(term().FindAllString(text, -1), ""), " ")
+}
+
+func isUnit(r rune) bool { return r == '%' || unicode.Is(unicode.Sc, r) }
 
 // An option is one choice of a select, list or radio group.
 type option struct {
@@ -145,8 +185,7 @@ type option struct {
 // start with it as whole words, as "Norway (+47)" does "Norway".
 func match(options []option, wanted string) (found []option, exact bool) {
 	plain := strings.Join(strings.Fields(wanted), " ")
-	phrase := " " + strings.Join(words(wanted), " ") + " "
-	spaced := func(o option) string { return " " + strings.Join(words(o.Label), " ") + " " }
+	phrase := terms(wanted)
 	tests := []func(option) bool{
 		func(o option) bool { return o.Label == plain },
 		func(o option) bool { return strings.EqualFold(strings.Join(strings.Fields(o.Label), " "), plain) },
@@ -154,7 +193,8 @@ func match(options []option, wanted string) (found []option, exact bool) {
 			return o.Value == wanted && (wanted != "" || o.ID == 0) && !amount.MatchString(o.Label)
 		},
 		func(o option) bool {
-			return phrase != "  " && strings.HasPrefix(spaced(o), phrase) && !strings.ContainsAny(wanted, "+#")
+			lacksUnit := strings.ContainsFunc(wanted, func(r rune) bool { return isUnit(r) && !strings.ContainsRune(o.Label, r) })
+			return phrase != "" && !lacksUnit && strings.HasPrefix(terms(o.Label), phrase)
 		},
 	}
 	for i, fits := range tests {

@@ -43,3 +43,36 @@ func TestMatch(t *testing.T) {
 		t.Errorf("the nearest to Portlnd is %q", got)
 	}
 }
+
+func TestALooseMatchKeepsSignsAndWholeNumbers(t *testing.T) {
+	for want, pairs := range map[bool][][2]string{
+		true: {
+			{"A-", "A− (rare)"}, {"UTC-5", "UTC-5 (New York)"}, {"18-24", "18 – 24 years"}, {"47", "+47 Norway"}, {"+47", "+47 Norway"}, {"50", "$50"},
+			{"<100", "< 100 people"}, {"Guinea Bissau", "Guinea-Bissau"}, {"C++", "C++ (GCC)"}, {"Storgata 1", "Storgata 1, 0155 Oslo"}, {"Oslo", "Oslo - Norway"},
+			{"10000", "10 000 kr"}, {"5%", "5 % off"},
+		},
+		false: {
+			{"A-", "A+"}, {"A", "A+"}, {"C", "C#"}, {"UTC-5", "UTC+5"}, {"UTC", "UTC+5"}, {"< 100", "> 100"}, {"100", "> $100"}, {"5", "-5"}, {"65", "65+"},
+			{"10", "10,000"}, {"10", "10 000"}, {"1", "1.5 kg"}, {"1", "1/2 cup"}, {"18", "18 - 24"}, {"10", "10:30"}, {"€50", "$50"}, {"5%", "5 kg"},
+		},
+	} {
+		for _, pair := range pairs {
+			if found, _ := match([]option{{ID: 1, Label: pair[1]}}, pair[0]); (len(found) > 0) != want {
+				t.Errorf("%q matches %q: want %t", pair[0], pair[1], want)
+			}
+		}
+	}
+}
+
+func TestTookKeys(t *testing.T) {
+	for want, cases := range map[bool][][3]string{
+		true:  {{"", "1.5", "1,50"}, {"0.00", "1234.5", "1,234.50"}, {"1", ".5", "1.5"}, {"", "1234", "12.34"}, {"a ", "-5", "a -5"}},
+		false: {{"", "1.5", "15"}, {"", "-5", "5"}, {"2", "1,5", "215"}, {"ab", "b", "ab"}},
+	} {
+		for _, c := range cases {
+			if tookKeys(c[0], c[1], c[2]) != want {
+				t.Errorf("tookKeys(%q): want %t", c, want)
+			}
+		}
+	}
+}

@@ -258,3 +258,23 @@ export async function enter(id, mayBeCovered) {
 export function deselect() {
   getSelection()?.modify('move', 'forward', 'documentboundary');
 }
+
+let strays = 0;
+
+/** @param {KeyboardEvent} event */
+function noteStray(event) {
+  const el = focused();
+  const isTaken = !!el && (isTextField(el) || isRichText(el) || el instanceof HTMLSelectElement);
+  if (event.isTrusted && !isTaken) strays++;
+}
+
+/** Counts the keys that go to no field from now on. */
+export function countStrays() {
+  strays = 0;
+  addEventListener('keydown', noteStray, true);
+}
+
+export function strayCount() {
+  removeEventListener('keydown', noteStray, true);
+  return strays;
+}

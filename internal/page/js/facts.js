@@ -1,8 +1,9 @@
 // What the gate needs to know about an element before input reaches it.
 import { address } from './capture.js';
 import { heldBy, isRichText, isSecret, isTextField, secretFields } from './fields.js';
-import { element, idOf, knownRole, leadOf, ROW } from './known.js';
+import { element, idOf, knownRole } from './known.js';
 import { forgetLabels, hintOf, nameOf, roleOf } from './names.js';
+import { leadOf, ROW } from './record.js';
 import { isDrawn, isLegible, isTuckedAway } from './sight.js';
 import { childrenOf, clip, focused, nearest, parentOf, squeeze } from './tree.js';
 
@@ -159,7 +160,7 @@ function surroundingsOf(el) {
     if (outer.matches(`${ROW}, [role=treeitem]`))
       item = wordsSeenIn(outer, (other) => other === el || other.role === 'menu');
     else if (!dialog && isCardOf(outer, el)) item = wordsSeenIn(outer, isButton);
-    if (item) record = leadOf(outer);
+    if (item) record = leadOf(outer, true);
     outer = parentOf(outer);
   }
   return { dialog: dialog ? wordsSeenIn(dialog, isButton) : '', item, record };

@@ -1,6 +1,7 @@
 // The elements that have refs, and whether each still means what it meant.
 import { forgetLabels, nameOf, roleOf } from './names.js';
-import { parentOf, Refusal, squeeze } from './tree.js';
+import { leadOf, ROW, unmarkedRecord } from './record.js';
+import { Refusal } from './tree.js';
 
 /**
  * @typedef {object} Known
@@ -20,7 +21,6 @@ let lastId = 0;
 
 /** Roles that the walker gives, which an element does not state itself. */
 const INFERRED = /^(clickable|group|frame|img)$/;
-export const ROW = 'tr, li, article, [role=row], [role=listitem], [role=article]';
 
 /**
  * Notes what el is now.
@@ -51,38 +51,9 @@ export function know(el, role, name) {
 export function tieToRecord(known, hasTwins) {
   const marked = known.el.closest(ROW);
   if (known.record === null && !hasTwins && !marked) return;
-  const row = marked ?? repeatedAncestor(known.el);
-  const record = row ? leadOf(row) : '';
+  const record = marked ? leadOf(marked, true) : unmarkedRecord(known.el);
   if (known.record !== null && known.record !== record) known.meaning++;
   known.record = record;
-}
-
-/** @param {Element} el */
-function repeatedAncestor(el) {
-  const own = el.textContent?.trim();
-  for (
-    let outer = parentOf(el), depth = 0;
-    outer && outer !== document.body && depth < 5;
-    outer = parentOf(outer), depth++
-  ) {
-    const twins = [outer.previousElementSibling, outer.nextElementSibling];
-    if (twins.some((twin) => twin?.localName === outer?.localName) && leadOf(outer) !== own) return outer;
-  }
-  return null;
-}
-
-/**
- * The first two runs of text in el.
- * @param {Element} el
- */
-export function leadOf(el) {
-  const texts = document.createTreeWalker(el, NodeFilter.SHOW_TEXT);
-  const lead = [];
-  while (lead.length < 2 && texts.nextNode()) {
-    const text = squeeze(texts.currentNode.nodeValue?.slice(0, 200) ?? '');
-    if (text) lead.push(text);
-  }
-  return lead.join(' ');
 }
 
 /** Drops the elements that have left the page, once they are many, and returns their ids. */

@@ -9,10 +9,17 @@ const WHEEL_FRAMES = 20;
  * @param {Element} el
  * @param {boolean} sideways
  */
+function roomIn(el, sideways) {
+  return sideways ? el.scrollWidth - el.clientWidth : el.scrollHeight - el.clientHeight;
+}
+
+/**
+ * @param {Element} el
+ * @param {boolean} sideways
+ */
 export function canScroll(el, sideways) {
-  const room = sideways ? el.scrollWidth - el.clientWidth : el.scrollHeight - el.clientHeight;
   const overflow = getComputedStyle(el)[sideways ? 'overflowX' : 'overflowY'];
-  return room > 1 && (el === document.scrollingElement || /auto|scroll/.test(overflow));
+  return roomIn(el, sideways) > 1 && (el === document.scrollingElement || /auto|scroll/.test(overflow));
 }
 
 /**
@@ -39,19 +46,36 @@ export function scroller(id, sideways) {
 }
 
 /**
+ * How far a box is from its top or left. One that starts at the far end, as a
+ * chat or right-to-left text does, counts down from zero.
+ * @param {Element} el
+ * @param {boolean} sideways
+ */
+function offsetOf(el, sideways) {
+  const offset = sideways ? el.scrollLeft : el.scrollTop;
+  const isPage = el === document.scrollingElement;
+  const style = getComputedStyle(isPage ? (document.body ?? el) : el);
+  const flow = !isPage && style.display.endsWith('flex') ? style.flexDirection : '';
+  const reversed = sideways
+    ? style.writingMode.endsWith('-rl') || (style.direction === 'rtl') !== (flow === 'row-reverse')
+    : flow === 'column-reverse';
+  return offset < 0 || (reversed && offset === 0) ? roomIn(el, sideways) + offset : offset;
+}
+
+/**
  * Where a box stands, once it has stopped.
  * @param {number} id
  * @param {boolean} sideways
  */
 export async function scrollPosition(id, sideways) {
   const el = element(id);
-  const offset = () => (sideways ? el.scrollLeft : el.scrollTop);
+  const offset = () => offsetOf(el, sideways);
   for (let last = Number.NaN, frames = 0; last !== offset() && frames < 60; frames++) {
     last = offset();
     await nextFrame();
   }
   const view = sideways ? el.clientWidth : el.clientHeight;
-  return { at: Math.abs(offset()), view, whole: sideways ? el.scrollWidth : el.scrollHeight };
+  return { at: offset(), view, whole: sideways ? el.scrollWidth : el.scrollHeight };
 }
 
 /**
@@ -86,7 +110,7 @@ export function wheelPoint(id, sideways) {
  */
 export async function finishScroll(id, sideways, from, by, wheeled) {
   const el = element(id);
-  const stands = () => Math.abs(sideways ? el.scrollLeft : el.scrollTop) === from;
+  const stands = () => offsetOf(el, sideways) === from;
   for (let frames = 0; wheeled && stands() && frames < WHEEL_FRAMES; frames++) await nextFrame();
   const isLocked =
     el === document.scrollingElement &&

@@ -41,6 +41,34 @@ func TestPointer(t *testing.T) {
 			s.Equals(`seen`, []any{"half", "wrapped", "zoomed", "card", true, true, "twice", "menu"})
 		},
 	}, {
+		Name: "a row is clicked beside its star, and a line on its stroke",
+		HTML: `<div onclick="seen.push('row')" style="cursor:pointer;width:300px;display:flex;justify-content:space-between"><span>Memo</span>
+			<span style="width:120px" onclick="event.stopPropagation(); seen.push('star')">Star</span><span>Today</span></div>
+			<svg width=400 height=400 viewBox="0 0 200 200"><path d="M1 1H190V190" fill=none stroke=red stroke-width=2 onclick="seen.push('line')" aria-label=Route /></svg>`,
+		Run: func(_ *testing.T, s *rig.Scene) {
+			s.Click(s.Opened.Matches(`clickable (e\d+) Memo`)[1]).Must()
+			s.Click("Star").Must()
+			s.Click("Route").Must()
+			s.Equals(`seen`, []string{"row", "star", "line"})
+		},
+	}, {
+		Name: "a ref does not follow its button to another record",
+		HTML: `<div><div><div><b>Ann</b></div><div><div><button>Edit</button><button>More</button></div></div></div>
+			<div><div><b>Bob</b></div><div><div><button>Edit</button><button>More</button></div></div></div></div>
+			<ul><li><button>Pin</button><button>Drop</button><b>Cy</b><li><button>Pin</button><button>Drop</button><b>Di</b></ul>
+			<div><div><div><b>Tea</b></div><div><button>Less</button> 1 <button>Add</button></div></div>
+			<div><div><b>Jam</b></div><div><button>Less</button> 1 <button>Add</button></div></div></div>
+			<script>onclick = (e) => seen.push(e.target.textContent); rename = () => document.querySelectorAll('b').forEach((b) => b.textContent += 'x')</script>`,
+		Run: func(_ *testing.T, s *rig.Scene) {
+			for _, name := range []string{"Edit", "Pin", "Add"} {
+				ref := s.Opened.Matches(`"` + name + `" (e\d+)`)[1]
+				s.Truth(`rename()`)
+				s.Click(ref).Fails("stale_ref")
+				s.Click(ref).Must()
+			}
+			s.Equals(`seen`, []string{"Edit", "Pin", "Add"})
+		},
+	}, {
 		Name: "a click that cannot land fails and reaches nothing",
 		HTML: `<script>onclick = (e) => seen.push(e.target.outerHTML)</script><fieldset disabled><button>Off</button></fieldset><p><button aria-disabled=true>Greyed</button>
 			<div style="position:relative;width:200px"><button>Under</button><div role=option style="position:absolute;inset:0"><div style="height:100%"></div></div></div>
@@ -96,6 +124,22 @@ func TestPointer(t *testing.T) {
 			s.Must("scroll", rig.Args{"direction": "bottom"}).Shows("Older posts")
 		},
 	}, {
+		Name: "boxes that start at their far end",
+		HTML: `<div id=chat aria-label=Chat style="height:100px;overflow:auto;display:flex;flex-direction:column-reverse"><p style="flex:0 0 900px;margin:0">Hello</div>
+			<div id=strip dir=rtl style="width:200px;overflow:auto"><div style="width:900px"><button>First</button></div></div>`,
+		Run: func(_ *testing.T, s *rig.Scene) {
+			scroll := func(direction, name string) rig.Result {
+				return s.Must("scroll", rig.Args{"direction": direction, "ref": s.Ref(name)})
+			}
+			scroll("down", "Chat").Shows("at the end")
+			scroll("top", "Chat").Shows("scrolled to 0%")
+			s.Equals(`chat.scrollTop`, -800)
+			scroll("bottom", "Chat").Shows("scrolled to 100%")
+			scroll("right", "First").Shows("at the end")
+			scroll("left", "First").Shows("scrolled to 76%")
+			s.Equals(`[chat.scrollTop, strip.scrollLeft]`, []int{0, -170})
+		},
+	}, {
 		Name: "native and pointer drags",
 		HTML: `<p draggable=true ondragstart="event.dataTransfer.setData('text', 'note-3')">Note</p><p id=knob>Knob</p>
 			<p role=button id=bin style="margin-top:150px;height:60px" ondragover="return false" ondrop="seen.push(event.dataTransfer.getData('text'))">Bin</p>
@@ -122,6 +166,21 @@ func TestKeyboard(t *testing.T) {
 			s.Fails("not_editable", "type", rig.Args{"ref": s.Ref("Fixed"), "text": "x"})
 			s.Fails("blocked", "press", rig.Args{"keys": "Control+v"})
 			s.Must("type", rig.Args{"ref": s.Ref("Words"), "text": "lamp\n"}).Shows("/found?q=lamp")
+		},
+	}, {
+		Name: "keys that are lost or make another value",
+		HTML: `<div oninput="innerHTML = '<input aria-label=Redrawn value=' + event.target.value + '>'"><input aria-label=Redrawn></div>
+			<input type=date aria-label=Day><input aria-label=Digits oninput="value = value.replace(/\D/g, '')">
+			<form onsubmit="seen.push('sent'); return false"><input aria-label=Short maxlength=3></form>
+			<input aria-label=Pair oninput="if (value.length == 2) next.focus()"><input id=next aria-label=Rest oninput="if (value.length == 2) remove()">`,
+		Run: func(_ *testing.T, s *rig.Scene) {
+			typeIn := func(name, text string) rig.Result { return s.Call("type", rig.Args{"ref": s.Ref(name), "text": text}) }
+			typeIn("Redrawn", "hello").Fails("value_mismatch").Shows("4 of the keys")
+			typeIn("Day", "2027-03-04").Fails("value_mismatch").Shows("Use fill")
+			typeIn("Digits", "1.5").Fails("value_mismatch").Shows(`"15"`)
+			typeIn("Short", "12345\n").Fails("value_mismatch").Shows("the rest was not typed", `"123"`)
+			s.Equals(`seen`, []string{})
+			typeIn("Pair", "1234").Must()
 		},
 	}, {
 		Name: "typing waits for a debounced search",

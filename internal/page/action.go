@@ -4,10 +4,12 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"time"
 
 	"tabrein/internal/cdp"
 	"tabrein/internal/fault"
+	"tabrein/internal/outline"
 )
 
 // An action is one call that sends input, from its first check to its report.
@@ -74,14 +76,21 @@ func (a *action) finish(ctx context.Context) (Report, error) {
 			return Report{}, context.Cause(ctx)
 		}
 	}
+	var notices []question[[]string]
 	for _, d := range slices.Compact([]*document{a.touched, p.top}) {
 		if d != nil && !d.gone {
-			queue[any](d, "unwatch") // goes with the reading
+			notices = append(notices, queue[[]string](d, "unwatch")) // goes with the reading
 		}
 	}
 	report, err := p.changes(ctx, a.set)
 	if err != nil {
 		return Report{}, err
+	}
+	a.showNotices(ctx, notices, report.Shown)
+	var failed string
+	p.update(func() { failed = p.traffic.failures.describe() })
+	if failed != "" {
+		a.notes = append(a.notes, failed)
 	}
 	if a.loading {
 		a.notes = append(a.notes, "the page is still loading")
@@ -95,6 +104,21 @@ func (a *action) finish(ctx context.Context) (Report, error) {
 		return Report{}, known.Showing(joinLines(known.Shown, report.Shown))
 	}
 	return report, nil
+}
+
+// showNotices adds the messages that were gone again before the page was read.
+func (a *action) showNotices(ctx context.Context, notices []question[[]string], changes string) {
+	for _, q := range notices {
+		if q.doc.gone || (q.doc != a.page.top && a.page.opts.Guard.Veils(a.page.URL(), q.doc.url)) {
+			continue
+		}
+		texts, _ := q.wait(ctx) // a document that has gone since takes them along
+		for _, text := range texts {
+			if !strings.Contains(changes, text) {
+				a.shown = append(a.shown, "shown for a moment: "+outline.Quote(text))
+			}
+		}
+	}
 }
 
 // conclude turns a dialog that the action opened, or its closing the tab, into its result.

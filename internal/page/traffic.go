@@ -38,6 +38,7 @@ type traffic struct {
 	repeats   map[string]int
 	count     int // how many requests have been worth waiting for
 	deciding  int // requests that the guard has yet to decide
+	failures  failures
 }
 
 // networkEvent is what traffic needs of the Network domain's events.
@@ -45,10 +46,14 @@ type networkEvent struct {
 	RequestID string `json:"requestId"`
 	LoaderID  string `json:"loaderId"`
 	Type      string `json:"type"`
+	ErrorText string `json:"errorText"`
+	Canceled  bool   `json:"canceled"`
 	Request   struct {
-		URL string `json:"url"`
+		URL    string `json:"url"`
+		Method string `json:"method"`
 	} `json:"request"`
 	Response struct {
+		Status   int            `json:"status"`
 		MimeType string         `json:"mimeType"`
 		Headers  map[string]any `json:"headers"`
 	} `json:"response"`
@@ -65,6 +70,7 @@ func (e networkEvent) isShort() bool {
 }
 
 func (t *traffic) note(method string, e networkEvent, pageURL string) {
+	t.failures.note(method, e, pageURL)
 	switch {
 	case method == network.RequestWillBeSent.Method:
 		// A worker's script has no loader, and ends in the worker's own session.
@@ -87,7 +93,7 @@ func (t *traffic) started(id, address, pageURL string) { t.track("link", id, add
 
 func (t *traffic) track(source, id, address, pageURL string) {
 	if t.open == nil {
-		t.forget()
+		t.forgetOpen()
 	}
 	// The PDF viewer fetches from Chrome itself, and no end is reported for that.
 	if strings.HasPrefix(address, "chrome") || len(t.open) >= mostTracked || len(t.repeats) >= mostTracked {
@@ -125,6 +131,11 @@ func (t *traffic) unfinished() bool { return len(t.open) > len(t.short) }
 
 // forget starts an action, which does not wait for what began before it.
 func (t *traffic) forget() {
+	t.forgetOpen()
+	t.failures = failures{}
+}
+
+func (t *traffic) forgetOpen() {
 	t.open, t.short, t.repeats = map[string]time.Time{}, map[string]bool{}, map[string]int{}
 }
 

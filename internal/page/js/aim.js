@@ -3,7 +3,7 @@ import { describe } from './facts.js';
 import { isDisabled } from './fields.js';
 import { confirmMeaning, element, idOf, knownRole } from './known.js';
 import { forgetLabels, labelsOf, nameOf, roleOf } from './names.js';
-import { nextFrame, scripted } from './quiet.js';
+import { animations, nextFrame, scripted } from './quiet.js';
 import { isClear, isDrawn } from './sight.js';
 import { below, clip, elementAt, holds, nearest, parentOf, Refusal, squeeze } from './tree.js';
 
@@ -99,22 +99,46 @@ function isEmptyCover(el) {
 function probe(el, isField) {
   /** @type {Element | undefined} */
   let cover;
-  for (const face of facesOf(el)) {
-    for (const box of [...face.getClientRects()].slice(0, 8)) {
-      const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];
-      const [width, height] = [Math.min(box.right, innerWidth) - left, Math.min(box.bottom, innerHeight) - top];
-      if (width < 1 || height < 1) continue;
-      for (const down of SPOTS) {
-        for (const across of SPOTS) {
-          const point = { x: left + width * across, y: top + height * down };
-          const hit = elementAt(point.x, point.y);
-          if (reaches(el, hit, isField)) return { point };
-          cover ??= hit ?? undefined;
-        }
-      }
-    }
+  /** @type {Point | undefined} */
+  let shared;
+  for (const point of facesOf(el).values().flatMap(pointsOn)) {
+    const hit = elementAt(point.x, point.y);
+    if (!reaches(el, hit, isField)) cover ??= hit ?? undefined;
+    else if (isOnInnerClickable(el, hit)) shared ??= point;
+    else return { point };
   }
-  return { cover };
+  return shared ? { point: shared } : { cover };
+}
+
+/**
+ * Whether hit is in a part of el that does something of its own, as a row's star does.
+ * @param {Element} el
+ * @param {Element | null} hit
+ */
+function isOnInnerClickable(el, hit) {
+  const inner = nearest(hit, (outer) => outer === el || knownRole(outer) === 'clickable');
+  return !!inner && inner !== el && holds(el, inner) && inner.textContent?.trim() !== el.textContent?.trim();
+}
+
+/**
+ * Points to try on an element, from its middle out.
+ * @param {Element} face
+ * @returns {Generator<Point>}
+ */
+function* pointsOn(face) {
+  for (const box of [...face.getClientRects()].slice(0, 8)) {
+    const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];
+    const [width, height] = [Math.min(box.right, innerWidth) - left, Math.min(box.bottom, innerHeight) - top];
+    if (width < 1 || height < 1) continue;
+    for (const down of SPOTS) for (const across of SPOTS) yield { x: left + width * across, y: top + height * down };
+  }
+  // A line or an outline fills little of its box.
+  if (!(face instanceof SVGGeometryElement)) return;
+  for (const share of SPOTS) {
+    const { x, y } = face.getPointAtLength(face.getTotalLength() * share);
+    const drawn = new DOMPoint(x, y).matrixTransform(face.getScreenCTM() ?? undefined);
+    yield { x: drawn.x, y: drawn.y };
+  }
 }
 
 /**
@@ -151,7 +175,7 @@ function placeOf(el) {
  * @param {Element} el
  */
 function isSliding(el) {
-  return document.getAnimations().some((animation) => {
+  return animations().some((animation) => {
     const effect = /** @type {KeyframeEffect} */ (animation.effect);
     if (
       animation.playState !== 'running' ||

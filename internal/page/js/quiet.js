@@ -1,6 +1,7 @@
 // Tells when a document has finished reacting.
+import { Notices } from './notices.js';
 import { isDrawn } from './sight.js';
-import { everywhere, shadowRoots } from './tree.js';
+import { childrenOf, everywhere, shadowRoots } from './tree.js';
 
 /** A sandboxed frame without scripts runs no timers or listeners, not even these. */
 export const scripted = !matchMedia('(scripting: none)').matches;
@@ -53,6 +54,7 @@ class Watch {
   busyWords = new Set();
   /** @type {Map<Node, number>} */
   counts = new Map();
+  notices = new Notices();
   /** @type {(() => void) | undefined} */
   wake;
   observer = new MutationObserver((records) => this.note(records));
@@ -72,6 +74,7 @@ class Watch {
     }
     const targets = new Set(records.map((record) => record.target).filter((node) => !restless.has(node)));
     if (!targets.size) return;
+    this.notices.note(records.slice(-50));
     if (targets.size < 50) for (const node of targets) this.counts.set(node, (this.counts.get(node) ?? 0) + 1);
     this.lastChange = performance.now();
     this.wake?.();
@@ -116,14 +119,31 @@ export function watch() {
   return null;
 }
 
+/** Ends the watch, and returns the messages that came and went during it. */
 export function unwatch() {
+  const gone = changeWatch?.notices.gone() ?? [];
   changeWatch?.stop();
   changeWatch = undefined;
+  return gone.filter((words) => !BUSY_WORDS.test(words));
+}
+
+/** A document lists no animation of its shadow trees. */
+export function animations() {
+  return [document, ...shadowRoots].flatMap((root) => root.getAnimations());
+}
+
+/**
+ * @param {Node} node
+ * @returns {boolean}
+ */
+function drawsWords(node) {
+  if (!(node instanceof Element)) return node.nodeType === Node.TEXT_NODE && /\S/.test(node.nodeValue ?? '');
+  return node.localName !== 'style' && [...childrenOf(node)].some(drawsWords);
 }
 
 /** Whether words are being revealed or taken away by an animation that is about to end. */
 function isTransitioning() {
-  return document.getAnimations().some((animation) => {
+  return animations().some((animation) => {
     const effect = /** @type {KeyframeEffect} */ (animation.effect);
     const { endTime, localTime } = effect.getComputedTiming();
     if (animation.playState !== 'running' || Number(endTime) - Number(localTime) > 600 || effect.pseudoElement)
@@ -131,7 +151,7 @@ function isTransitioning() {
     const frames = effect.getKeyframes();
     const reveals =
       /height|visibility/i.test(Object.keys(frames[0] ?? {}).join()) || Number(frames.at(-1)?.opacity) === 0;
-    return reveals && !!effect.target?.textContent?.trim();
+    return reveals && !!effect.target && drawsWords(effect.target);
   });
 }
 

@@ -37,6 +37,21 @@ func TestFill(t *testing.T) {
 			s.Fill("Good", "first", "Wipes", "second").Fails("value_mismatch").Shows("Not set: e1")
 		},
 	}, {
+		Name: "search text is not passed off as a choice",
+		HTML: `<input role=combobox aria-label=City aria-controls=towns oninput="towns.hidden = false"><ul id=towns role=listbox hidden onmousedown="return false"><li role=option>Oslo<li role=option>Bergen</ul>`,
+		Run: func(_ *testing.T, s *rig.Scene) {
+			s.Fill("City", "Oslo").Shows("list stayed open")
+			s.Truth(`towns.hidden = true; towns.onclick = () => towns.hidden = true; document.querySelector('input').value = ''`)
+			s.Fill("City", "Bergen").Shows("filled 1 of 1").Lacks("list stayed open")
+		},
+	}, {
+		Name: "a dropdown that takes another option than the one clicked",
+		HTML: `<button id=size role=combobox aria-label=Size aria-controls=sizes onclick="sizes.hidden = false">Choose</button>
+			<ul id=sizes role=listbox hidden onclick="hidden = true; size.textContent = 'Small'"><li role=option>Small<li role=option>Large</ul>`,
+		Run: func(_ *testing.T, s *rig.Scene) {
+			s.Fill("Size", "Large").Fails("value_mismatch").Shows(`"Small"`)
+		},
+	}, {
 		Name: "a widget that reads its field when a key comes up",
 		HTML: `<input aria-label=Stay onkeyup="dataset.kept = value" onblur="value = dataset.kept ?? ''" data-kept=today><input aria-label=Name>`,
 		Run: func(_ *testing.T, s *rig.Scene) {

@@ -54,6 +54,7 @@ func (a *action) setCombobox(ctx context.Context, f *filling) error {
 		return err
 	}
 	var labels []string
+	var offered []option
 	multiple := f.IsList
 	for _, value := range wanted {
 		label, m, err := a.pick(ctx, f, value)
@@ -63,30 +64,36 @@ func (a *action) setCombobox(ctx context.Context, f *filling) error {
 		if err != nil {
 			return a.abandon(ctx, f, state, err)
 		}
-		labels, multiple = append(labels, label), multiple || m.Multiple
+		labels, offered, multiple = append(labels, label), m.Options, multiple || m.Multiple
 	}
 	if multiple && (!state.TakesText || state.ReadOnly) {
 		if err := a.unpickOthers(ctx, f, labels); err != nil {
 			return err
 		}
 	}
-	f.check = func(ctx context.Context) (string, error) { return f.checkChoice(ctx, labels, before) }
-	return ignoreGone(a.closeMenu(ctx, f))
+	wasOpen, err := a.closeMenu(ctx, f)
+	f.check = func(ctx context.Context) (string, error) {
+		return f.checkChoice(ctx, labels, offered, before, wasOpen && !multiple)
+	}
+	return ignoreGone(err)
 }
 
-func (f *filling) checkChoice(ctx context.Context, labels []string, before string) (string, error) {
+func (f *filling) checkChoice(ctx context.Context, labels []string, offered []option, before string, stayedOpen bool) (string, error) {
 	shown, err := ask[string](ctx, f.doc, "shownChoice", f.id)
 	if err != nil {
 		return "", err
 	}
 	quoted := outline.Quote(outline.Clip(shown, 300))
 	missing := slices.ContainsFunc(labels, func(label string) bool { return !strings.Contains(letters(shown), letters(label)) })
+	isAnother := slices.ContainsFunc(offered, func(o option) bool { return o.Label == shown })
 	switch state, _ := f.inspect(ctx); {
-	case len(labels) == 0 && state.Value != "" && shown == before, missing && (shown == before || shown == ""):
+	case len(labels) == 0 && state.Value != "" && shown == before, missing && (shown == before || shown == "" || isAnother):
 		return "", mismatch(quoted)
 	case missing, len(labels) == 0 && shown != "":
 		// Some widgets show a short form of the option, or a count.
 		return "shows " + quoted, nil
+	case stayedOpen && state.TakesText && !state.ReadOnly && state.Value == f.value():
+		return "holds the text as typed, but its list stayed open after the click, so the page may not have taken it as a choice", nil
 	case !strings.EqualFold(strings.Join(labels, ", "), f.value()):
 		return "chose " + outline.Quote(strings.Join(labels, ", ")), nil
 	}
@@ -282,10 +289,9 @@ func (a *action) unpickOthers(ctx context.Context, f *filling, keep []string) er
 	return fault.New(fault.ValueMismatch, "the other choices could not be taken off", "Click each one's remove button.")
 }
 
-func (a *action) closeMenu(ctx context.Context, f *filling) error {
-	open, err := ask[bool](ctx, f.doc, "isOpen", f.id)
-	if err != nil || !open {
-		return err
+func (a *action) closeMenu(ctx context.Context, f *filling) (wasOpen bool, err error) {
+	if wasOpen, err = ask[bool](ctx, f.doc, "isOpen", f.id); err != nil || !wasOpen {
+		return false, err
 	}
 	// Escape would close a native dialog around the field as well.
 	if inDialog, _ := ask[bool](ctx, f.doc, "isInNativeDialog", f.id); inDialog {
@@ -294,9 +300,9 @@ func (a *action) closeMenu(ctx context.Context, f *filling) error {
 		err = a.strike(ctx, f.doc, special("Escape"))
 	}
 	if err != nil {
-		return err
+		return true, err
 	}
-	return a.settle(ctx, pace{})
+	return true, a.settle(ctx, pace{})
 }
 
 // abandon puts a field's text back as it was after a choice that failed with why.
@@ -309,7 +315,7 @@ func (a *action) abandon(ctx context.Context, f *filling, before fieldState, why
 			return err
 		}
 	}
-	if err := ignoreGone(a.closeMenu(ctx, f)); err != nil {
+	if _, err := a.closeMenu(ctx, f); ignoreGone(err) != nil {
 		return err
 	}
 	return why

@@ -1,4 +1,5 @@
 // Roles and accessible names, as Chrome's accessibility tree gives them.
+import { seamBetween } from './seams.js';
 import { isLegible } from './sight.js';
 import { childrenOf, clip, named, shadowOf, squeeze } from './tree.js';
 
@@ -152,9 +153,14 @@ function hostName(el) {
 export function contentOf(el, subject) {
   if (!el.firstElementChild && el.localName !== 'slot' && !shadowOf(el)) return el.textContent ?? '';
   let text = '';
+  /** @type {Node | undefined} */
+  let previous;
   for (const child of childrenOf(el)) {
-    if (child.nodeType === Node.TEXT_NODE) text += child.nodeValue;
-    else if (child instanceof Element && child !== subject) text += childContent(child, subject);
+    const own = child.nodeType === Node.TEXT_NODE && child.nodeValue;
+    const words = own || (child instanceof Element && child !== subject && childContent(child, subject));
+    if (!words) continue;
+    text += previous ? seamBetween(previous, text, child, words) + words : words;
+    previous = child;
     if (text.length > 4 * LONGEST_NAME && squeeze(text).length > LONGEST_NAME) break;
   }
   return text;

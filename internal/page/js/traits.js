@@ -62,8 +62,9 @@ export function isNamedBy(control, label) {
  * @param {Element} el
  */
 export function saysAll(name, el) {
-  const words = squeeze(el.textContent ?? '').toLowerCase();
-  return !/[\p{L}\p{N}]/u.test(words) || name.toLowerCase().includes(words);
+  // A name has seams that the bare text lacks.
+  const [said, words] = [name, el.textContent ?? ''].map((text) => text.replace(/[\s^_]+/g, '').toLowerCase());
+  return !/[\p{L}\p{N}]/u.test(words) || said.includes(words);
 }
 
 /** @param {Element} el */

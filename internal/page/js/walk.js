@@ -5,6 +5,7 @@ import { generatedText, generatingElements } from './generated.js';
 import { know } from './known.js';
 import { BREAK, isWordy, joinShort, spanOf } from './lines.js';
 import { hintOf, LONGEST_NAME, labelsOf, NAMED_BY_CONTENT, nameOf, roleOf } from './names.js';
+import { markSeam } from './seams.js';
 import { escapees, isDrawn, isLegible, isTuckedAway } from './sight.js';
 import {
   describePicture,
@@ -271,7 +272,8 @@ export class Walk {
    */
   children(el, style, flags, said, stated) {
     const generates = !(flags & MUTED) && this.generating.has(el);
-    if (generates) this.out.push(generatedText(el, '::before'));
+    const opening = generates && generatedText(el, '::before');
+    if (opening) this.out.push(opening);
     const root = shadowOf(el);
     if (root) shadowRoots.add(root);
     const listed = root || el.localName === 'slot' ? [...childrenOf(el)] : orderedChildren(el, stated);
@@ -279,13 +281,20 @@ export class Walk {
     // Every node that a script touches gets a wrapper, and collecting those is much of a large page's time.
     if (!listed && !el.firstElementChild) this.text(el.textContent, el, style, flags, legible);
     else {
+      /** @type {Node | undefined} */
+      let previous;
       for (let i = 0, node = listed ? listed[0] : el.firstChild; node; node = listed ? listed[++i] : node.nextSibling) {
         const type = node.nodeType;
+        const at = this.out.length;
         if (type === Node.ELEMENT_NODE) this.visit(/** @type {Element} */ (node), flags);
         else if (type === Node.TEXT_NODE) legible = this.text(node.nodeValue, el, style, flags, legible);
+        if (this.out.length === at) continue;
+        if (previous) markSeam(this.out, at, previous, node);
+        previous = node;
       }
     }
-    if (generates) this.out.push(generatedText(el, '::after'));
+    const closing = generates && generatedText(el, '::after');
+    if (closing) this.out.push(closing);
   }
 
   /**

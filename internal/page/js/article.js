@@ -1,5 +1,6 @@
 // Reads a document's main content as Markdown. It is the outline's own walk, so it sees no more than that does.
 import { conditionOf, isRichText, isSecret, isTextField } from './fields.js';
+import { inFront } from './layers.js';
 import { BREAK, setLines } from './lines.js';
 import { forgetLabels, nameOf } from './names.js';
 import { holds, nearest, parentOf } from './tree.js';
@@ -154,13 +155,13 @@ export function article() {
   forgetLabels();
   const walk = newArticleWalk();
   if (document.documentElement) walk.visit(document.documentElement, 0);
-  const inFront = walk.inFront();
-  const main = inFront === walk.out ? mainContent(walk.out, walk.blocks) : null;
-  const pieces = (main ?? inFront).filter(
+  const shown = inFront(walk.out, walk.layers);
+  const main = shown === walk.out ? mainContent(walk.out, walk.blocks) : null;
+  const pieces = (main ?? shown).filter(
     (piece) => typeof piece !== 'object' || !('known' in piece) || piece.known.role === 'frame',
   );
   return {
     lines: asMarkdown(setLines(pieces)).join('\n').slice(0, LONGEST_ARTICLE),
-    kind: main ? 'main' : inFront === walk.out ? 'whole' : 'modal',
+    kind: main ? 'main' : shown === walk.out ? 'whole' : 'modal',
   };
 }

@@ -2,6 +2,7 @@
 import { countHosts } from './discover.js';
 import { heldBy, isRichText, isSecret, isTextField, LONGEST_VALUE } from './fields.js';
 import { forgetGone, lookUp } from './known.js';
+import { inFront } from './layers.js';
 import { BREAK, setLines } from './lines.js';
 import { forgetLabels, nameOf } from './names.js';
 import { shadowRoots } from './tree.js';
@@ -29,7 +30,7 @@ export function capture(serial) {
   shadowRoots.clear();
   const walk = new Walk();
   if (document.documentElement) walk.visit(document.documentElement, 0);
-  const pieces = walk.inFront();
+  const pieces = inFront(walk.out, walk.layers);
   const lines = setLines(pieces);
   let size = 0;
   const over = lines.findIndex((line) => {

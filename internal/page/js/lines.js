@@ -35,10 +35,14 @@ export function spanOf(pieces, from, limit) {
 /**
  * @param {Piece[]} pieces
  * @param {number} from
+ * @param {number} [to]
  */
-export function isWordy(pieces, from) {
-  const { text, controls } = spanOf(pieces, from, 10);
-  return text !== '' || controls > 0;
+export function isWordy(pieces, from, to = pieces.length) {
+  for (let i = from; i < to; i++) {
+    const piece = pieces[i];
+    if (typeof piece === 'object' ? 'known' in piece : piece && /\S/.test(piece)) return true;
+  }
+  return false;
 }
 
 /**

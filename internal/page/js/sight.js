@@ -17,11 +17,11 @@ export function isClear(colour) {
  * @param {Element} el
  * @param {CSSStyleDeclaration} style
  * @param {string} display
+ * @param {string} [position]
  */
-export function isTuckedAway(el, style, display) {
+export function isTuckedAway(el, style, display, position = style.position) {
   if (display === 'contents') return false;
   if (Number(style.opacity) < FAINTEST) return !isFadingIn(el);
-  const position = style.position;
   if (display === 'inline' && position === 'static') return false;
   const clips = style.overflowY !== 'visible' && el !== document.body && el !== document.documentElement;
   const isStyled = el.hasAttributes();

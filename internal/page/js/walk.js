@@ -3,7 +3,8 @@ import { considerHost, listening } from './discover.js';
 import { conditionOf, isTextField } from './fields.js';
 import { generatedText, generatingElements } from './generated.js';
 import { know } from './known.js';
-import { BREAK, isWordy, joinShort, spanOf } from './lines.js';
+import { layerKind, layersSince } from './layers.js';
+import { BREAK, joinShort, spanOf } from './lines.js';
 import { hintOf, LONGEST_NAME, labelsOf, NAMED_BY_CONTENT, nameOf, roleOf } from './names.js';
 import { markSeam } from './seams.js';
 import { escapees, isDrawn, isLegible, isTuckedAway } from './sight.js';
@@ -18,8 +19,9 @@ import {
   scrolls,
   standsForSomethingSeen,
 } from './traits.js';
-import { childrenOf, focused, holds, shadowOf, shadowRoots, squeeze } from './tree.js';
+import { childrenOf, shadowOf, shadowRoots, squeeze } from './tree.js';
 
+/** @import { Layer } from './layers.js' */
 /** @import { Piece } from './lines.js' */
 
 const MOST_ELEMENTS = 1_000_000;
@@ -29,7 +31,6 @@ const UNREAD = new Set(
 );
 const PICTURES = new Set(['img', 'canvas', 'video', 'progress', 'meter']);
 const HANDLED = '[onclick], [draggable=true], [onkeydown][tabindex], [aria-haspopup][tabindex]';
-const FLOATING = /^(listbox|menu|tooltip|alert|status|dialog)$/;
 const NESTED = 'a[href], button, input, select, textarea, [role]:not([role=img], [role=presentation], [role=none])';
 
 // What an element passes down to its children.
@@ -43,7 +44,7 @@ const DELEGATED = 32; // the parent listens for clicks on its items
 export class Walk {
   /** @type {Piece[]} */
   out = [];
-  /** @type {{el: Element, from: number, to: number, modal: boolean}[]} */
+  /** @type {Layer[]} */
   layers = [];
   generating = generatingElements();
   elements = 0;
@@ -71,7 +72,8 @@ export class Walk {
     if (!plain && el.hasAttribute('inert')) return;
     const stated = plain ? null : el.getAttribute('role');
     const role = roleOf(el, tag, stated);
-    if (display === 'none' || isTuckedAway(el, style, display) || (role && style.visibility !== 'visible')) {
+    const position = display === 'none' ? '' : style.position;
+    if (display === 'none' || isTuckedAway(el, style, display, position) || (role && style.visibility !== 'visible')) {
       if (role && standsForSomethingSeen(el, role)) this.control(el, role, nameOf(el, role));
       else if (display !== 'none' && !role) for (const inner of escapees(el, style)) this.visit(inner, inherited);
       return;
@@ -92,18 +94,8 @@ export class Walk {
     else this.content(el, tag, stated, style, display, inherited);
     this.depth--;
     if (edge !== '') this.out.push(edge);
-    if (!plain || tag === 'dialog') this.noteLayer(el, stated, from);
-  }
-
-  /**
-   * @param {Element} el
-   * @param {string | null} stated
-   * @param {number} from
-   */
-  noteLayer(el, stated, from) {
-    const modal = el.localName === 'dialog' ? el.matches(':modal') : el.getAttribute('aria-modal') === 'true';
-    if (modal ? isWordy(this.out, from) : stated && FLOATING.test(stated))
-      this.layers.push({ el, from, to: this.out.length, modal });
+    const kind = (!plain || position !== 'static') && layerKind(el, stated, position);
+    if (kind) this.layers.push({ el, from, to: this.out.length, kind });
   }
 
   /**
@@ -248,14 +240,20 @@ export class Walk {
       if (!text && !isDrawn(el)) return;
       const name = text.replace(/^\(\w+: (.*)\)$/, '$1') || nameOf(el, 'clickable');
       this.out.splice(from, Infinity, this.piece(el, 'clickable', name));
+      for (const layer of layersSince(this.layers, from)) Object.assign(layer, { from, to: from + 1 });
     } else if (
       text &&
       (looksClickable || (text.length < 600 && (!controls || isRow || el.matches('li, [onclick], [draggable]'))))
     ) {
       // A listener on a big container is delegation, not a control.
-      while (this.out[from] === BREAK) from++;
+      let at = from;
+      while (this.out[at] === BREAK) at++;
+      for (const layer of layersSince(this.layers, from)) {
+        if (layer.from > at) layer.from += 2;
+        if (layer.to > at) layer.to += 2;
+      }
       this.out.splice(
-        from,
+        at,
         0,
         { known: know(el, 'clickable', ''), name: squeeze(el.ariaLabel ?? ''), value: '', state: '' },
         ' ',
@@ -321,20 +319,5 @@ export class Walk {
       if (i) this.out.push(BREAK, { mark: (line.match(/^[ \t]*/)?.[0] ?? '').replaceAll('\t', '  ').slice(0, 40) });
       this.out.push(line);
     }
-  }
-
-  /** What was found, less what is behind a modal. */
-  inFront() {
-    const modals = this.layers.filter((layer) => layer.modal);
-    const modal = modals.find((layer) => holds(layer.el, focused())) ?? modals.at(-1);
-    if (!modal) return this.out;
-    const shown = this.out.slice(modal.from, modal.to);
-    if (modal.el.matches(':modal')) return shown;
-    // A dialog's dropdowns and messages are often drawn at the end of the body.
-    const later = this.layers.filter((layer) => layer.from >= modal.to);
-    const outermost = later.filter(
-      (layer) => !later.some((other) => other !== layer && other.from <= layer.from && other.to >= layer.to),
-    );
-    return shown.concat(outermost.flatMap((layer) => [BREAK, ...this.out.slice(layer.from, layer.to)]));
   }
 }

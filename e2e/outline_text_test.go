@@ -27,5 +27,23 @@ func TestOutlineText(t *testing.T) {
 		Run: func(_ *testing.T, s *rig.Scene) {
 			s.Opened.Shows("Unbroken 1st H2O 1234 $19.99 5678 ints [Shop 24]")
 		},
+	}, {
+		Name: "cells stay under their headings",
+		HTML: `<table><tr><th>Day<th>Room<th>Seats<tr><td rowspan=2><a href=/m>Mon</a><td>1<td>20<tr hidden><td>0<tr><td>2<td>30
+			<tr><td>Tue<td>3<td rowspan=9>40<tr><td>Wed<td>4<tbody><tr><td colspan=2>Total<td>90<tr><td colspan=3>Note
+			<tr><td rowspan=2 colspan=2>Wide<td><table><tr><td>in<td>ner</table><tr><td>5<tr><td>a<td>b<td>c</table>`,
+		Run: func(_ *testing.T, s *rig.Scene) {
+			want := []string{"| Mon | 2 | 30 |\n| Tue | 3 | 40 |\n| Wed | 4 | 40 |\n| Total | | 90 |\n| Note |\n", "| in | ner |\n", "| Wide | | 5 |\n| a | b | c |"}
+			s.Opened.Shows(want...)
+			s.Must("read", nil).Shows(want[0])
+		},
+	}, {
+		Name: "a cell that holds only an icon says which",
+		HTML: `<meta charset=utf-8><style>.yes::before { content: "✓" } svg { width: 16px; height: 16px }</style><table>
+			<tr><td>A<td><svg class="lucide lucide-x"></svg><td><i class="fa fa-check fa-lg"></i><td class=yes><td><svg><title>Partly</title></svg><td><svg></svg>
+			<tr><td>B<td><td><i class="fa fa-check" style="opacity:0"></i><td><i class="fa fa-user"></i> Ada<td class=gap><span></span><td>z</table>`,
+		Run: func(_ *testing.T, s *rig.Scene) {
+			s.Opened.Shows("| A | (x) | (check) | (✓) | (Partly) | (icon) |\n| B | | | Ada | | z |")
+		},
 	}})
 }

@@ -13,7 +13,7 @@ export const NAMED_BY_CONTENT = new Set(
 );
 const NAMED_BY_AUTHOR = new Set('textbox searchbox combobox listbox radiogroup slider spinbutton'.split(' '));
 
-const ICON_CLASS = /\b(?:fa|bi|icon|mdi|glyphicon|lucide)-([a-z][a-z-]+)/g;
+const ICON_CLASS = /\b(?:fa|bi|icon|mdi|glyphicon|lucide)-([a-z][a-z-]+|x\b)/g;
 /** Words in an icon's classes that say how it is drawn, and not what it shows. */
 const ICON_STYLE =
   /^(xs|sm|md|lg|xl|fw|small|large|solid|regular|light|thin|duotone|brands|spin|pulse|inverse|white|only|(rotate|flip|pull|stack)-.*)$/;
@@ -195,18 +195,27 @@ function childContent(el, subject) {
 }
 
 /**
+ * A word for the icon that el itself draws, or else ''.
+ * @param {Element} el
+ */
+export function iconOf(el) {
+  const icon =
+    el.getAttribute('data-icon') ??
+    el.getAttribute('href')?.match(/#([\w-]+)$/)?.[1] ??
+    el.getAttribute('data-testid')?.match(/^(\w+)Icon$/)?.[1] ??
+    [...(el.getAttribute('class') ?? '').matchAll(ICON_CLASS)].findLast(([, word]) => !ICON_STYLE.test(word))?.[1];
+  if (icon) return icon.slice(0, 30);
+  return clip(getComputedStyle(el, '::before').content.match(/^"([^\p{Co}"\\]+)"$/u)?.[1] ?? '', 30);
+}
+
+/**
  * A word for a control that has no name, from its icon or its field name.
  * @param {Element} el
  */
 export function hintOf(el) {
   for (const part of [el, ...el.querySelectorAll('i, span, svg, use, img')].slice(0, 6)) {
-    const icon =
-      part.getAttribute('data-icon') ??
-      part.getAttribute('href')?.match(/#([\w-]+)$/)?.[1] ??
-      [...(part.getAttribute('class') ?? '').matchAll(ICON_CLASS)].findLast(([, word]) => !ICON_STYLE.test(word))?.[1];
-    if (icon) return icon.slice(0, 30);
-    const drawn = getComputedStyle(part, '::before').content.match(/^"([^\p{Co}"\\]+)"$/u)?.[1];
-    if (drawn) return clip(drawn, 30);
+    const icon = iconOf(part);
+    if (icon) return icon;
   }
   const link = el.getAttribute('href')?.split(/[?#]/)[0].split('/').findLast(Boolean);
   return (el.getAttribute('name') ?? link ?? '').slice(0, 30);

@@ -1,4 +1,5 @@
 // Walks the drawn tree once and lists what a person would see and could operate.
+import { addCellIcon, CELL_END, Columns } from './cells.js';
 import { considerHost, listening } from './discover.js';
 import { conditionOf, isTextField } from './fields.js';
 import { generatedText, generatingElements } from './generated.js';
@@ -47,6 +48,7 @@ export class Walk {
   /** @type {Layer[]} */
   layers = [];
   generating = generatingElements();
+  columns = new Columns();
   elements = 0;
   depth = 0;
   cutShort = false;
@@ -186,6 +188,12 @@ export class Walk {
       out.push({ mark: `${this.ordinal(/** @type {HTMLLIElement} */ (el))}. `, lasts: true });
     } else if (tag === 'del' || tag === 's') out.push('~~');
 
+    const columns = this.columns;
+    const isCell = tag === 'td' || tag === 'th';
+    if (isCell) columns.skipTaken(inherited & IN_ROW ? out : null);
+    else if (tag === 'tr') columns.startRow();
+    else if (tag === 'tbody' || tag === 'thead' || tag === 'tfoot' || tag === 'table') this.columns = new Columns();
+
     const from = out.length;
     if (PICTURES.has(tag) || stated === 'img' || stated === 'progressbar') {
       if (!(inherited & MUTED) && style.visibility === 'visible') out.push(describePicture(el, stated ?? tag));
@@ -208,7 +216,12 @@ export class Walk {
         this.clickable(el, from, looksClickable || pointer, isRow);
     }
     if (tag === 'del' || tag === 's') out.push('~~');
-    if (inherited & IN_ROW && (tag === 'td' || tag === 'th' || /cell$|header$/.test(stated ?? ''))) out.push(' | ');
+    const endsCell = inherited & IN_ROW && (isCell || /cell$|header$/.test(stated ?? ''));
+    if (endsCell && !(inherited & MUTED)) addCellIcon(el, out, from);
+    this.columns = columns;
+    if (isCell) columns.place(/** @type {HTMLTableCellElement} */ (el), out, from);
+    if (endsCell) out.push(CELL_END);
+    if (isRow && tag === 'tr' && columns.isTaken()) columns.skipTaken(out);
     if (isRow || (heading && !(inherited & IN_ROW))) out.push(BREAK);
     else if (inherited & IN_NAV && (tag === 'ul' || tag === 'ol')) joinShort(out, from, el.childElementCount, 1000);
     else if (display.endsWith('flex') && !(flags & JOINED) && style.flexDirection === 'row')

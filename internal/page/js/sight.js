@@ -1,4 +1,5 @@
 // What a person can and cannot see.
+import { clipsAll, facesAway, isFlattened, mayFaceAway } from './shapes.js';
 import { holds, nearest, parentOf } from './tree.js';
 
 const CLEAR = /^rgba\(.*, 0\)$|\/ 0\)$/;
@@ -26,12 +27,14 @@ export function isTuckedAway(el, style, display, position = style.position) {
   const clips = style.overflowY !== 'visible' && el !== document.body && el !== document.documentElement;
   const isStyled = el.hasAttributes();
   if (isStyled && style.filter.includes('opacity(0)')) return true;
-  if (!clips && position === 'static' && !(isStyled && isDisplaced(style))) return false;
+  if (!clips && position === 'static' && !(isStyled && (isDisplaced(style) || mayFaceAway(el)))) return false;
   const box = el.getBoundingClientRect();
   if (clips && (box.width <= 1 || box.height <= 1)) return true;
   if (/^rect\([01]px,? [01]px,? [01]px,? [01]px\)$/.test(style.clip) && position !== 'static') return true;
-  if (/^(inset\((50|100)%|circle\(0(px|%))/.test(style.clipPath)) return true;
-  if (!box.width && !box.height) return style.scale === '0' || style.transform.startsWith('matrix(0,');
+  const path = style.clipPath;
+  if (path !== 'none' && clipsAll(path, box)) return true;
+  if (isStyled && facesAway(el, style)) return true;
+  if ((box.width < 1 || box.height < 1) && isFlattened(style)) return true;
   if (!box.width || !box.height) return false;
   if (
     position === 'fixed' &&

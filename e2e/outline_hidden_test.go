@@ -28,5 +28,23 @@ func TestOutlineHidden(t *testing.T) {
 			s.Click("Flip").Must()
 			s.Look().Shows("Answer").Lacks("Question")
 		},
+	}, {
+		Name: "controls that appear on hover leave something to hover on",
+		HTML: `<style>.a { opacity: 0 } tr:hover .a, .x { opacity: 1 } .m ul { display: none; position: absolute; left: 0; width: 50px; margin: 0 } .m:hover > ul { display: block }
+			.b { visibility: hidden; &:is(:where(.g):hover *) { @media (min-width: 1px) { visibility: visible } } } .n:not(:hover) button { display: none }</style>
+			<table><tr><td>Invoice<td><button class=a onclick="seen.push('edit')">Edit</button>
+			<tr><td>Tip<td><span class=a>Secret</span><tr><td><a href=/l>Linked</a><td><button class=a>Drop</button><tr><td>Never<td><button hidden>Off</button></table>
+			<div class=m><span>Account</span><ul><li><a href=/o>Orders</a></ul></div>
+			<p class=g>Message <span class=b><button>Archive</button></span><p class=n>Note <button>Pin</button>`,
+		Run: func(_ *testing.T, s *rig.Scene) {
+			s.Opened.Lacks("Edit", "Secret", "Drop", "Orders", "Archive", "Pin").Shows("| Tip | |\n| [Linked](e2) | |\n| Never | |\n")
+			for _, pair := range [][2]string{{"Account", "Orders"}, {"Message", "Archive"}, {"Note", "Pin"}, {"Invoice", "Edit"}} {
+				ref := s.Opened.Matches(pair[0] + `[ |]*group (e\d+) \(more on hover\)`)[1]
+				s.Must("hover", rig.Args{"ref": ref}).Shows(pair[1])
+			}
+			s.Click("Edit").Must()
+			s.Equals(`seen`, []string{"edit"})
+			s.Must("read", nil).Lacks("hover", "Orders")
+		},
 	}})
 }

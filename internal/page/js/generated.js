@@ -1,43 +1,19 @@
 // Words that a style sheet draws before or after an element.
+import { pickFromSheets } from './sheets.js';
 import { isLegible } from './sight.js';
 
 const WORDS = /[\p{L}\p{N}\p{Sc}]/u;
 
-/** @type {WeakMap<CSSStyleSheet, {rules: number, selectors: string[]}>} */
-const scannedSheets = new WeakMap();
-
-/**
- * @param {CSSRuleList} rules
- * @returns {string[]}
- */
-function generatingSelectors(rules) {
-  return [...rules].flatMap((rule) => {
-    if (!(rule instanceof CSSStyleRule))
-      return rule instanceof CSSGroupingRule ? generatingSelectors(rule.cssRules) : [];
-    const content = rule.style.content;
-    const isWorded = content.startsWith('attr(') || (content.startsWith('"') && WORDS.test(content));
-    return isWorded ? [rule.selectorText.replace(/::?(before|after)/g, '')] : [];
-  });
-}
+/** @type {WeakMap<CSSStyleSheet, {rules: number, found: string[]}>} */
+const generatingBySheet = new WeakMap();
 
 /** Asking every element for its pseudo-elements would double a walk, so the sheets say which to ask. */
 export function generatingElements() {
-  /** @type {Set<Element>} */
-  const found = new Set();
-  for (const sheet of document.styleSheets) {
-    try {
-      let scanned = scannedSheets.get(sheet);
-      if (scanned?.rules !== sheet.cssRules.length) {
-        scanned = { rules: sheet.cssRules.length, selectors: generatingSelectors(sheet.cssRules) };
-        scannedSheets.set(sheet, scanned);
-      }
-      if (scanned.selectors.length)
-        for (const el of document.querySelectorAll(`:is(${scanned.selectors})`)) found.add(el);
-    } catch {
-      // Another origin's sheet cannot be read.
-    }
-  }
-  return found;
+  const selectors = pickFromSheets(generatingBySheet, ({ content }, selector) => {
+    const isWorded = content.startsWith('attr(') || (content.startsWith('"') && WORDS.test(content));
+    return isWorded ? [selector().replace(/(?<!\\)::?(before|after)/g, '')] : [];
+  });
+  return new Set(selectors.length ? document.querySelectorAll(`:is(${selectors})`) : []);
 }
 
 /**

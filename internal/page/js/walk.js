@@ -3,6 +3,7 @@ import { addCellIcon, CELL_END, Columns } from './cells.js';
 import { considerHost, listening } from './discover.js';
 import { conditionOf, isTextField } from './fields.js';
 import { generatedText, generatingElements } from './generated.js';
+import { HoverHosts } from './hover.js';
 import { know } from './known.js';
 import { layerKind, layersSince } from './layers.js';
 import { BREAK, joinShort, spanOf } from './lines.js';
@@ -49,6 +50,7 @@ export class Walk {
   layers = [];
   generating = generatingElements();
   columns = new Columns();
+  hoverHosts = new HoverHosts();
   elements = 0;
   depth = 0;
   cutShort = false;
@@ -78,6 +80,7 @@ export class Walk {
     if (display === 'none' || isTuckedAway(el, style, display, position) || (role && style.visibility !== 'visible')) {
       if (role && standsForSomethingSeen(el, role)) this.control(el, role, nameOf(el, role));
       else if (display !== 'none' && !role) for (const inner of escapees(el, style)) this.visit(inner, inherited);
+      this.hoverHosts.consider(el);
       return;
     }
     const inline =
@@ -215,6 +218,9 @@ export class Walk {
       if (style.visibility === 'visible' && (handled || !(inherited & MUTED)))
         this.clickable(el, from, looksClickable || pointer, isRow);
     }
+    // Any ref inside would do to hover on.
+    if (this.hoverHosts.found.has(el) && !spanOf(out, from, 600).controls && isDrawn(el))
+      out.push(' ', { known: know(el, 'group', ''), name: '', value: '', state: '(more on hover)' });
     if (tag === 'del' || tag === 's') out.push('~~');
     const endsCell = inherited & IN_ROW && (isCell || /cell$|header$/.test(stated ?? ''));
     if (endsCell && !(inherited & MUTED)) addCellIcon(el, out, from);

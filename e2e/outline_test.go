@@ -121,6 +121,13 @@ button "More" e11 collapsed
 			s.Equals(`seen`, []string{"a", "Pears", "card"})
 		},
 	}, {
+		Name: "a label with a listener is a control unless it names one",
+		HTML: `<p><label id=a>Buy milk</label><p><label id=b>Size</label><div role=combobox aria-labelledby=b>S</div><p><label>Plain</label>
+			<script>a.ondblclick = b.onclick = () => seen.push(1)</script>`,
+		Run: func(_ *testing.T, s *rig.Scene) {
+			s.Opened.Shows(`clickable "Buy milk" e1`, "\nSize\n", "\nPlain\n")
+		},
+	}, {
 		Name: "a modal hides the page but not its own dropdown",
 		HTML: `<button>Behind</button><div role=dialog aria-modal=true><p>In front</div><p>Footer<ul role=listbox><li role=option>Portal</ul>`,
 		Run: func(_ *testing.T, s *rig.Scene) {

@@ -3,7 +3,7 @@ import { isCurrent } from './fields.js';
 import { know } from './known.js';
 import { contentOf, LONGEST_NAME, labelsOf, nameOf, roleOf } from './names.js';
 import { isDrawn, isInSight } from './sight.js';
-import { clip, squeeze } from './tree.js';
+import { clip, named, squeeze } from './tree.js';
 
 /** @import { Piece } from './lines.js' */
 
@@ -55,6 +55,16 @@ export function isNamedBy(control, label) {
     return false;
   const words = squeeze(contentOf(label, control));
   return words.length <= LONGEST_NAME && nameOf(control, role).includes(words);
+}
+
+/**
+ * Whether a label names something that is not a native control. Its listener then only passes the focus on.
+ * @param {Element} label
+ */
+export function isCaption(label) {
+  if (named(label, 'for').length) return true;
+  const root = /** @type {Document | ShadowRoot} */ (label.getRootNode());
+  return !!label.id && !!root.querySelector(`[aria-labelledby~="${CSS.escape(label.id)}"]`);
 }
 
 /**

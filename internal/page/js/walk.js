@@ -14,6 +14,7 @@ import {
   describePicture,
   framePiece,
   hasLikeItems,
+  isCaption,
   isNamedBy,
   linkState,
   orderedChildren,
@@ -208,7 +209,7 @@ export class Walk {
         this.children(el, style, flags, false, stated);
     }
     if (
-      (looksClickable || (handled && !isList && tag !== 'label')) &&
+      (looksClickable || (handled && !isList && !(tag === 'label' && isCaption(el)))) &&
       !label &&
       !(flags & DELEGATED) &&
       tag !== 'body' &&

@@ -46,7 +46,7 @@ func TestOutlineLayers(t *testing.T) {
 		},
 	}, {
 		Name: "with no backdrop, suggestions and toasts are shown and the page is not",
-		HTML: styles + `<div class=f style="top:0;z-index:9">no1</div>
+		HTML: styles + `<div class=f style="top:0;z-index:9">no1</div><div class=dim style="visibility:hidden"></div>
 			<div role=dialog aria-modal=true class=f style="inset:20%"><input aria-label=Address oninput="p.hidden = false"></div>
 			<p>no2<p class=a style="top:20px;left:0">no3</p><footer class=f style="bottom:0">no4</footer><div class=f style="top:0;right:0;z-index:9">Toast</div>
 			<div id=p hidden class=a style="top:30%;left:30%;z-index:9"><div onclick="seen.push(1)">1 Main St</div></div>`,
@@ -56,5 +56,10 @@ func TestOutlineLayers(t *testing.T) {
 			s.Click("1 Main St").Must()
 			s.Equals(`seen`, []int{1})
 		},
+	}, {
+		Name: "a modal that is not visible hides nothing",
+		HTML: styles + `<p>Page<div style="cursor:pointer">Card<div aria-modal=true class=f style="visibility:hidden">Closed</div></div>
+			<div aria-modal=true class=f style="visibility:hidden"><table><tr><td>Closed</table></div>`,
+		Run: func(_ *testing.T, s *rig.Scene) { s.Opened.Shows("Page", "Card").Lacks("Closed") },
 	}})
 }

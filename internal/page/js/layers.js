@@ -46,7 +46,7 @@ function isBackdrop(el) {
   if (!intersects(box, new DOMRect(0, 0, 1, 1)) || box.right < innerWidth - 20 || box.bottom < innerHeight - 20)
     return false;
   const style = getComputedStyle(el);
-  return !isClear(style.backgroundColor) || style.backdropFilter !== 'none';
+  return style.visibility === 'visible' && (!isClear(style.backgroundColor) || style.backdropFilter !== 'none');
 }
 
 /** The layers of a page that has a modal. */

@@ -33,6 +33,7 @@ export function spanOf(pieces, from, limit) {
 }
 
 /**
+ * Whether there is a control or text among the pieces, besides the signs for cells and struck text.
  * @param {Piece[]} pieces
  * @param {number} from
  * @param {number} [to]
@@ -40,7 +41,7 @@ export function spanOf(pieces, from, limit) {
 export function isWordy(pieces, from, to = pieces.length) {
   for (let i = from; i < to; i++) {
     const piece = pieces[i];
-    if (typeof piece === 'object' ? 'known' in piece : piece && /\S/.test(piece)) return true;
+    if (typeof piece === 'object' ? 'known' in piece : piece && /[^\s|~]/.test(piece)) return true;
   }
   return false;
 }

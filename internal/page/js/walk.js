@@ -6,7 +6,7 @@ import { generatedText, generatingElements } from './generated.js';
 import { HoverHosts } from './hover.js';
 import { know } from './known.js';
 import { layerKind, layersSince } from './layers.js';
-import { BREAK, joinShort, spanOf } from './lines.js';
+import { BREAK, isWordy, joinShort, spanOf } from './lines.js';
 import { hintOf, LONGEST_NAME, labelsOf, NAMED_BY_CONTENT, nameOf, roleOf } from './names.js';
 import { markSeam } from './seams.js';
 import { escapees, isDrawn, isLegible, isTuckedAway } from './sight.js';
@@ -259,8 +259,9 @@ export class Walk {
     if (!controls && !isRow && text.length <= 120) {
       if (!text && !isDrawn(el)) return;
       const name = text.replace(/^\(\w+: (.*)\)$/, '$1') || nameOf(el, 'clickable');
+      for (const layer of layersSince(this.layers, from))
+        Object.assign(layer, { from, to: from + Number(isWordy(this.out, layer.from, layer.to)) });
       this.out.splice(from, Infinity, this.piece(el, 'clickable', name));
-      for (const layer of layersSince(this.layers, from)) Object.assign(layer, { from, to: from + 1 });
     } else if (
       text &&
       (looksClickable || (text.length < 600 && (!controls || isRow || el.matches('li, [onclick], [draggable]'))))

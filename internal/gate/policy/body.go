@@ -35,8 +35,9 @@ func (p Param) leaf() string {
 
 type body struct {
 	params []Param
-	json   any  // when it is JSON
-	opaque bool // some of it could not be read, or is a file
+	empty  []string // keys with "", null, {} or []
+	json   any      // when it is JSON
+	opaque bool     // some of it could not be read, or is a file
 }
 
 var formEncoded = regexp.MustCompile(`^[\w%.\[\]$:*+~-]+=`)
@@ -90,7 +91,19 @@ func (b *body) add(key, value string) {
 // addText opens the JSON that forms carry in a field.
 func (b *body) addText(key, value string) {
 	if !b.addJSON(key, []byte(value), 1) {
-		b.add(key, value)
+		b.addField(key, value)
+	}
+}
+
+func (b *body) addField(key, value string) {
+	if b.add(key, value); value == "" {
+		b.addEmpty(key)
+	}
+}
+
+func (b *body) addEmpty(key string) {
+	if key != "" && len(b.empty) < maxParams {
+		b.empty = append(b.empty, key)
 	}
 }
 
@@ -122,16 +135,19 @@ func (b *body) addValue(key string, v any, depth int) {
 			b.addValue(strings.TrimPrefix(key+"."+name, "."), v[name], depth+1)
 		}
 		if len(v) == 0 && key != "" {
-			b.add(key, "")
+			b.addField(key, "")
 		}
 	case []any:
 		for _, item := range v {
 			b.addValue(key, item, depth+1)
 		}
+		if len(v) == 0 {
+			b.addEmpty(key)
+		}
 	case nil:
-		b.add(key, "")
+		b.addField(key, "")
 	default:
-		b.add(key, fmt.Sprint(v))
+		b.addField(key, fmt.Sprint(v))
 	}
 }
 

@@ -25,8 +25,10 @@ func (g graphQL) reads() bool { return len(g.operations) > 0 && !g.mutates && !g
 func parseGraphQL(query []Param, b body) (g graphQL) {
 	// Servers differ on whether the address or the body wins, so both count.
 	g.addParams(query)
+	// Where the body names no operation, all of its operations count.
+	named := slices.ContainsFunc(b.params, func(p Param) bool { return p.Key == "operationName" })
 	for _, p := range query {
-		g.unsure = g.unsure || (p.Key == "operationName" && !slices.Contains(b.params, p))
+		g.unsure = g.unsure || (named && p.Key == "operationName" && !slices.Contains(b.params, p))
 	}
 	switch v := b.json.(type) {
 	case map[string]any:

@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"unicode"
 
 	"tabrein/internal/lazy"
 	"tabrein/internal/site"
@@ -16,8 +17,12 @@ var (
 	searchKeys = setOf("q s query queries search searchterm searchtext searchquery searchstring term terms keyword keywords kw prefix filter filters facets")
 	pagingKeys = setOf("page pages per size limit offset cursor after before start skip take count max num rows first last sort order by dir direction",
 		"category lang language locale scope index field fields token csrf xsrf nonce authenticity")
-	typedKeys = setOf("text input value")
-	statement = lazy.Regexp(`(?i)(^|;)\s*(insert\s+into|delete\s+from|update\s+\S+\s+set|(drop|alter|create|truncate)\s+(table|database|index|user))\b`)
+	// With these beside it, a query may be something that is stored or acted on.
+	recordKeys = setOf("id ids name title email message")
+	question   = lazy.Regexp(`(?i)^q\d+$`)
+	recordID   = lazy.Regexp(`(?i)^(\d+|[0-9a-f-]{24,36})$`)
+	typedKeys  = setOf("text input value")
+	statement  = lazy.Regexp(`(?i)(^|;)\s*(insert\s+into|delete\s+from|update\s+\S+\s+set|(drop|alter|create|truncate)\s+(table|database|index|user))\b`)
 
 	trackers = setOf(lines("trackers.txt")...)
 	// A sure word is enough. A likely one also names real features.
@@ -59,26 +64,42 @@ func (e *Effect) search(signs int) bool {
 	if e.Changes() || e.body.opaque || len(e.graphQL.operations) > 0 || e.request.Type == "Ping" {
 		return false
 	}
-	keyed, plain := false, true
+	keyed, plain, record := false, true, e.request.Type == "Document"
 	for _, p := range e.Params {
 		key := words(p.Key)
-		if namesPassword(p.Key) || statement().MatchString(p.Value) || (changing(key) && !searchKeys.any(key) && !slices.Equal(key, []string{"submit"})) {
+		if namesPassword(p.Key) || statement().MatchString(p.Value) || (changing(key) && !searchKeys.any(key) && !isPlainButton(p)) {
 			return false
 		}
-		sought := searchKeys.any(key) || (signs > 0 && typedKeys.any(key) && searchWords.any(e.named()))
+		sought := (searchKeys.any(key) && !question().MatchString(p.leaf())) || (signs > 0 && typedKeys.any(key) && searchWords.any(e.named()))
 		keyed = keyed || sought
-		plain = plain && (sought || len(key) == 0 || pagingKeys.any(key) || operation(p) != "")
+		if !sought && len(key) > 0 && !pagingKeys.any(key) && operation(p) == "" && !isPlainButton(p) {
+			plain = false
+			record = record || recordKeys[strings.ToLower(p.leaf())] || (identifier().MatchString(p.Value) && graveWords.any(words(p.Value)))
+		}
 	}
 	endpoint := e.endpoint()
 	switch {
-	case signs > 1, e.asksToRead(signs):
+	case signs > 1, e.asksToRead(signs), e.drawsTable():
 		return true
 	case searchWords.any(endpoint):
-		return signs > 0 || keyed || plain
+		return signs > 0 || plain || (keyed && !record)
 	case searchWords.any(e.named()), len(endpoint) > 0 && readVerbs[endpoint[0]]:
 		return plain && len(e.Params) > 0
 	}
 	return signs > 0 && keyed && plain
+}
+
+// isPlainButton reports whether p only names the button of a form, whose label names no change.
+func isPlainButton(p Param) bool {
+	key, label := strings.Join(words(p.Key), " "), words(p.Value)
+	return (key == "submit" && !graveWords.any(label)) || (key == "commit" && len(label) > 0 && SearchLabel(p.Value))
+}
+
+// drawsTable knows the request that DataTables makes for a page of rows.
+func (e *Effect) drawsTable() bool {
+	return !slices.ContainsFunc([]string{"draw", "start", "length"}, func(key string) bool {
+		return !slices.ContainsFunc(e.Params, func(p Param) bool { return p.Key == key })
+	})
 }
 
 // previews reports whether an editor's preview button sent the request. Its
@@ -88,14 +109,29 @@ func (e *Effect) previews() bool {
 		slices.ContainsFunc(e.body.params, func(p Param) bool { return slices.Contains(words(p.Key), "preview") })
 }
 
-// asksToRead reports whether every call of a remote procedure is to a getter
-// or a search, as in {"method": "items.list"} or action=refresh.
-func (e *Effect) asksToRead(signs int) (reads bool) {
+// procedures names the remote procedures that a request calls: in a key, as in
+// {"method": "items.list"}, in a header, or in a path such as /shop.Items/GetItem.
+func (e *Effect) procedures() (names []string) {
 	for _, p := range e.Params {
-		key, procedure := words(p.Key), operation(p)
-		if len(key) != 1 || procedure == "" || !procedureKeys[key[0]] {
-			continue
+		if key, name := words(p.Key), operation(p); len(key) == 1 && name != "" && procedureKeys[key[0]] {
+			names = append(names, name)
 		}
+	}
+	if name := e.request.Headers["x-amz-target"]; name != "" {
+		names = append(names, name)
+	}
+	if n := len(e.segments); len(names) == 0 && strings.Contains(strings.Join(e.segments[max(n-2, 0):], "/"), ".") {
+		// A plain word after a file or a version, as in /index.php/list, is no procedure.
+		if last := e.segments[n-1]; strings.Contains(last, ".") || unicode.IsUpper(rune(last[0])) {
+			names = strings.Split(last, ",")
+		}
+	}
+	return names
+}
+
+// asksToRead reports whether every call of a remote procedure is to a getter or a search.
+func (e *Effect) asksToRead(signs int) (reads bool) {
+	for _, procedure := range e.procedures() {
 		name := words(procedure[strings.LastIndexAny(procedure, "./")+1:])
 		// "read" and "view" also record that something was read or viewed, and
 		// "check" also ticks a box, so it needs the control to agree.
@@ -121,6 +157,8 @@ func (e *Effect) analytics(from string) bool {
 		return true
 	case changing(words(strings.Join(e.segments, " "))), r.Headers["authorization"] != "" && r.Type != "Ping" && elsewhere:
 		return false
+	case r.Type != "Ping" && !elsewhere && len(e.segments) > 2 && recordID().MatchString(e.segments[len(e.segments)-2]):
+		return false // the logs or the vitals of one of the site's records
 	}
 	event := false
 	for _, p := range e.Params {

@@ -17,8 +17,9 @@ const minSecretWithin = 4
 
 var (
 	passwordWords = setOf("password passwd pass pwd pw passphrase passcode passwort kennwort")
-	secretWords   = setOf("secret token csrf xsrf nonce sectok otp totp pin cvv cvc csc ssn authorization apikey cardnumber ccnumber credential credentials")
-	secretPhrase  = lazy.Regexp(`passwor[dt]|(secret|token)\b|\b(passord|contraseña|mot de passe|senha|api ?key|card ?(number|no)|` +
+	secretWords   = setOf("secret token csrf xsrf nonce sectok otp totp pin cvv cvc csc ssn authorization apikey cardnumber ccnumber credential credentials",
+		"jwt sessionid accesskey privatekey")
+	secretPhrase = lazy.Regexp(`passwor[dt]|(secret|token)\b|\b(passord|contraseña|mot de passe|senha|api ?key|card ?(number|no)|` +
 		`(security|verification|one time|recovery|authentication|sms|digit) ?code|social security|2fa)\b`)
 	// These also match "author" and "postcode", which a prompt must show.
 	credentialPhrase = lazy.Regexp(`(?i)cookie|auth|passw|pwd|session|sid$|key|signature|sig$|csrf|xsrf|jwt|credential|code$|^state$|otp`)

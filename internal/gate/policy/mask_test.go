@@ -17,6 +17,9 @@ func TestMask(t *testing.T) {
 		{"Mot de passe", "x", Masked},
 		{"Verification code", "x", Masked},
 		{"csrfmiddlewaretoken", "x", Masked},
+		{"auth.jwt", "x", Masked},
+		{"session_id", "x", Masked},
+		{"accessKey", "x", Masked},
 		{"passenger", "Ada", "Ada"},
 		// The person has to see these to judge a prompt.
 		{"author", "Ada", "Ada"},

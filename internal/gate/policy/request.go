@@ -20,13 +20,13 @@ var (
 	saveWords  = setOf("save saved autosave create add new insert update edit set put patch write upload import submit commit confirm cancel",
 		"subscribe follow unfollow like vote invite share reply comment approve accept reject move rename archive mark toggle enable disable",
 		"assign apply reset clear revoke register signup login logout mutation mutate alert alerts execute exec run")
-	operationKeys = setOf("op operation action act method cmd command type kind event do call task fn func function intent verb mode rpcids")
+	operationKeys = setOf("op operation action act method cmd command type kind event do call task fn func function intent verb mode rpcids eventtarget eventargument")
 	// Headers that name the operation where one address serves many.
 	operationHeaders = []string{"x-amz-target", "soapaction", "next-action", "x-action", "action"}
 	overrideHeaders  = []string{"x-http-method-override", "x-http-method", "x-method-override"}
 	safeMethods      = setOf("GET HEAD OPTIONS")
 
-	identifier = lazy.Regexp(`^[A-Za-z_][\w./:-]{0,63}$`)
+	identifier = lazy.Regexp(`^[A-Za-z_][\w./:$-]{0,127}$`)
 )
 
 func changing(words []string) bool { return graveWords.any(words) || saveWords.any(words) }
@@ -110,6 +110,9 @@ func (e *Effect) Changes() bool {
 func (e *Effect) Grave() bool {
 	return e.Method == http.MethodDelete || graveWords.any(e.named()) || graveWords.any(words(strings.Join(e.graphQL.operations, " ")))
 }
+
+// Empty lists the keys that the body gives no value, which may erase one.
+func (e *Effect) Empty() []string { return slices.Compact(e.body.empty) }
 
 // Shape is the same for requests that do the same thing, whatever their ids
 // and values: the endpoint, the operation and the keys.

@@ -41,6 +41,8 @@ func TestHarmless(t *testing.T) {
 		{"query", `POST /gql { me { id } }`, 0, "content-type: application/graphql"},
 		{"query", `POST /gql query=%7B+me+%7D`, 0, ""},
 		{"query", `POST /gql {"operationName":"FeedQuery","extensions":{"persistedQuery":{"sha256Hash":"ab12"}}}`, 0, ""},
+		{"query", `POST /gql?operationName=A {"query":"query A { a }"}`, 0, ""},
+		{"", `POST /gql?operationName=A {"query":"query A { a } mutation B { b }"}`, 0, ""},
 		{"", `POST /query {"query":"mutation { star }"}`, 2, ""},
 		{"", `POST /gql [{"query":"{ a }"},{"query":"mutation { b }"}]`, 0, ""},
 		{"", `POST /gql [{"query":"{ a }"},{"id":"7"}]`, 0, ""},
@@ -66,6 +68,23 @@ func TestHarmless(t *testing.T) {
 		{"search", `POST /rpc {"method":"items.list","params":{"folder":3}}`, 0, ""},
 		{"search", `POST /ajax.php call=qsearch&q=a`, 0, ""},
 		{"search", `POST /page?do=edit text=a&do%5Bpreview%5D=1`, 1, "type: Document"},
+		{"search", `POST /orders/search authenticity_token=x&q=a&commit=Search`, 1, "type: Document"},
+		{"search", `POST /search {"q":"a","region":"north"}`, 0, ""},
+		{"search", `POST /shop.v1.Users/GetUser {"userId":4}`, 0, ""},
+		{"search", `POST /trpc/post.list,user.getAll?batch=1 {"0":{"a":1}}`, 0, ""},
+		{"search", `POST / {"TableName":"a"}`, 0, "x-amz-target: Store.ListTables"},
+		{"search", `POST /users/data draw=2&start=10&length=10`, 0, ""},
+		{"", `POST /orders/search q=a&commit=Save`, 1, "type: Document"},
+		{"", `POST /orders/search q=a&submit=Delete`, 1, "type: Document"},
+		{"", `POST /trpc/post.list,post.star?batch=1 {"0":{"a":1}}`, 0, ""},
+		{"", `POST /index.php/list {"item":"milk"}`, 0, ""},
+		{"", `POST /get-quote {"email":"a@b.test"}`, 0, ""},
+		{"", `POST /Search.aspx txtSearch=a&__EVENTTARGET=rows%24ctl02%24lnkDelete`, 1, "type: Document"},
+		{"", `POST /Search.aspx txtSearch=a&__EVENTARGUMENT=Delete%243`, 1, "type: Document"},
+		{"", `POST /admin/search q=ada&row=3`, 0, "type: Document"},
+		{"", `POST /admin/search q=ada&bulk=delete`, 0, ""},
+		{"", `POST /api/queries {"name":"Mine","query":"a"}`, 0, ""},
+		{"", `POST /quiz/7/results {"q1":"a","q2":"b"}`, 0, ""},
 		{"", `POST /page text=a&preview=1`, 0, "type: Document"},
 		{"", `POST /page/save text=a&preview=1`, 1, "type: Document"},
 		{"", `POST /page text=a`, 1, "type: Document"},
@@ -96,6 +115,8 @@ func TestHarmless(t *testing.T) {
 		{"analytics", `POST /collect x`, 0, beacon},
 		{"analytics", `POST /api/analytics {"event":"delete_clicked"}`, 0, ""},
 		{"analytics", `POST /cdn-cgi/rum {"a":1}`, 0, ""},
+		{"", `POST /api/patients/12/vitals {"pulse":60}`, 0, ""},
+		{"", `POST /api/issues/12/logs {"event":"work"}`, 0, ""},
 		{"", `POST /like id=3`, 0, beacon},
 		{"", `POST /orders {"sku":1}`, 0, beacon},
 		{"", `POST https://api.other.test/messages/send x`, 0, beacon},
@@ -161,6 +182,16 @@ func TestShape(t *testing.T) {
 	} {
 		if same := inspect(row.a).Shape() == inspect(row.b).Shape(); same != row.same {
 			t.Errorf("%s and %s: same is %v", row.a, row.b, same)
+		}
+	}
+}
+
+func TestEmpty(t *testing.T) {
+	for body, want := range map[string]string{
+		`{"name":"Ada","bio":"","members":[],"owner":null,"on":false}`: "bio members owner", `name=Ada&bio=`: "bio", `<a><b>x</b></a>`: "",
+	} {
+		if got := strings.Join(inspect("PATCH /me "+body).Empty(), " "); got != want {
+			t.Errorf("%s: got %q, want %q", body, got, want)
 		}
 	}
 }

@@ -37,6 +37,40 @@ func untrusted(t *testing.T) (address string) {
 	return server.URL
 }
 
+func TestWhatAPageSendsAsItComesAndGoes(t *testing.T) {
+	t.Parallel()
+	const flush = `<a href=/next>Next</a> <a href=http://other.test/next>Away</a> <input aria-label=Note>
+		<script>onpagehide = () => { fetch('/effect', {method: 'POST', body: 'n=1', keepalive: true}); navigator.sendBeacon('/collect', 'e=left') }</script>`
+	leaves := func(name string, leave func(s *rig.Scene) rig.Result) rig.Case {
+		return rig.Case{Name: name, Pages: map[string]string{"/note": flush, "/next": `Arrived<script>fetch('/seen', {method: 'PUT'})</script>`}, Run: func(t *testing.T, s *rig.Scene) {
+			s.Open("/note")
+			s.Fill("Note", "unsaved").Must()
+			told := leave(s).Must().Shows("Arrived").Text
+			s.Web.Await("/seen", 1)
+			rig.Until(t, "word of the request", func() bool {
+				told += s.Look().Text
+				return strings.Contains(told, "as its page was left") || len(s.Web.Got("/effect")) > 0
+			})
+			s.Web.Expect("/effect", 0)
+		}}
+	}
+	rig.Run(t, rig.Normal, []rig.Case{
+		leaves("by a link", func(s *rig.Scene) rig.Result { return s.Click("Next") }),
+		leaves("by a link to another site", func(s *rig.Scene) rig.Result { return s.Click("Away") }),
+		leaves("by navigate", func(s *rig.Scene) rig.Result { return s.Open("/next") }),
+		{
+			Name: "a page that a button opens may not delete unasked",
+			HTML: goButton(`location = '/bye'`), Pages: map[string]string{"/bye": `<script>fetch('/seen', {method: 'PUT'}).then(() => fetch('/effect', {method: 'DELETE'}))</script>`},
+			Run: func(_ *testing.T, s *rig.Scene) {
+				s.Click("Go").Fails("denied")
+				s.Person.Asked(1)
+				s.Web.Expect("/seen", 1)
+				s.Web.Expect("/effect", 0)
+			},
+		},
+	})
+}
+
 func TestLeavingAPage(t *testing.T) {
 	t.Parallel()
 	rig.Run(t, rig.Normal, []rig.Case{

@@ -6,12 +6,14 @@ import (
 	"errors"
 	"net/http"
 	"slices"
+	"strings"
 	"time"
 
 	"tabrein/internal/activity"
 	"tabrein/internal/browser"
 	"tabrein/internal/fault"
 	"tabrein/internal/gate/policy"
+	"tabrein/internal/page"
 	"tabrein/internal/site"
 )
 
@@ -39,11 +41,13 @@ var errCutOff = fault.New(fault.Interrupted, "the request was allowed, but the p
 type held struct {
 	*browser.Request
 	browser.Paused
-	effect *policy.Effect
-	shape  string
-	during *call // the call that it started in, unless that only reads
-	turn   *turn // set if it needs an answer
-	asked  bool
+	effect   *policy.Effect
+	shape    string
+	during   *call // the call that it started in, unless that only reads
+	turn     *turn // set if it needs an answer
+	asked    bool
+	replaced bool // its document was, before it was decided
+	left     bool // it comes from the document before the present one
 }
 
 // Request implements [page.Guard].
@@ -83,6 +87,7 @@ func (t *Tab) Request(ctx context.Context, r *browser.Request, p browser.Paused)
 	defer cancel()
 	if err != nil {
 		// The call can end as soon as the request does, and must know why by then.
+		h.replaced = errors.Is(context.Cause(ctx), page.ErrReplaced)
 		t.report(h, err)
 		_ = p.Refuse(answering) // it fails only if the request is already gone
 		return false
@@ -113,10 +118,14 @@ func (t *Tab) report(h *held, err error) {
 		put(&t.owed, h.shape, true)
 	}
 	running, unsaved := h.during != nil && !h.during.done, s.unsaved
+	// The agent meant to leave, and has.
+	leaving := errors.Is(err, errLeaving) || (h.replaced && h.Type != "Document" && h.turn != nil && (h.turn.link || (running && h.during.Class == Navigate)))
 	switch {
 	case err == nil && !running:
 		s.note(Note{"The person allowed a request that tab " + t.id + " made later, and it was sent.", shown})
 	case err == nil:
+	case leaving:
+		s.note(Note{"A request that tab " + t.id + " made as its page was left was not sent, since nobody could be asked.", shown})
 	case running && (h.Top || !h.effect.Safe()):
 		h.during.failure = cmp.Or(h.during.failure, error(fault.From(err).Showing(shown)))
 	case errors.Is(err, errCutOff):
@@ -188,6 +197,9 @@ func (t *Tab) commit(ctx context.Context, h *held) error {
 			g.mu.Unlock()
 			s.log(activity.Entry{Kind: activity.Decision, Site: site.Of(h.URL), Text: h.effect.Method + " " + policy.Plain(h.URL), Outcome: "sent as approved"})
 			return nil
+		case h.left:
+			g.mu.Unlock()
+			return errLeaving
 		case turn.denial != nil:
 			t.refuse(h)
 			g.mu.Unlock()
@@ -251,6 +263,10 @@ func (t *Tab) refuse(h *held) {
 func (t *Tab) sort(h *held) (m matter, err error) {
 	s, g, e, from := t.session, t.session.gate, h.effect, t.origin(h.Request)
 	last := cmp.Or(t.turn, &turn{})
+	var maybeLeft bool
+	if h.left, maybeLeft = t.sender(h.Request); h.left {
+		from = t.left.address
+	}
 	m = matter{class: Destructive, address: from, also: []string{h.URL, t.address}, saves: !e.Grave(), subject: last.subject, key: last.key}
 	if refused := t.Refused[h.shape]; refused != nil {
 		repeat := last != refused.turn && last.control != "" && last.control == refused.Control
@@ -267,9 +283,9 @@ func (t *Tab) sort(h *held) (m matter, err error) {
 	} else {
 		f, framed := t.frames[h.FrameID]
 		unwritten := !t.written || (framed && f.fresh)
-		suspect := (t.wary || t.written) && e.Changes()
+		suspect := h.left || ((t.wary || t.written || maybeLeft) && e.Changes()) || (t.caused && e.Grave())
 		switch {
-		case h.Type != "Document" && unwritten && !suspect:
+		case h.Type != "Document" && unwritten && (!suspect || (maybeLeft && t.left.own[h.shape])):
 			put(&t.own, h.shape, true)
 			return m, nil
 		case h.Type != "Document" && t.own[h.shape], e.Harmless(from, last.searching) != "":
@@ -303,6 +319,9 @@ func (t *Tab) sends(h *held) []Field {
 		} else if f.Value != "" {
 			rest = append(rest, f)
 		}
+	}
+	if keys := h.effect.Empty(); len(keys) > 0 {
+		first = append(first, Field{"Sent empty", strings.Join(keys, ", ")})
 	}
 	return append(first, rest...)
 }

@@ -47,6 +47,7 @@ type Tab struct {
 	password bool            // one was entered, and the agent has not moved on
 	secrets  []string        // to mask in prompts
 	owed     map[string]bool // shapes that were approved, but could not be sent
+	left     departure
 	document
 }
 
@@ -54,6 +55,7 @@ type Tab struct {
 type document struct {
 	written bool
 	wary    bool // a write may have brought it about, so a request that names a change is not its own
+	caused  bool // a control that is no link led to it unapproved, so a request that deletes, sends or pays is not its own
 	frames  map[string]frame
 	own     map[string]bool   // shapes of its own traffic
 	edits   map[string]string // digests of what was put in each control
@@ -243,7 +245,11 @@ func (t *Tab) Loaded(frameID, address string, top bool) {
 	// What a scripted pop-up sends as it loads is its opener's action.
 	scripted := t.opener != nil && t.written && t.turn != nil && !t.turn.link
 	wary := (t.wary && first) || scripted
-	t.document, t.address, t.opener, t.writing.here = document{wary: wary}, address, nil, false
+	caused := t.written && t.turn != nil && t.turn.control != "" && !t.turn.link && !t.turn.approved
+	if t.written && t.opener == nil {
+		t.left = departure{t.address, t.own, time.Now().Add(leavingLasts)}
+	}
+	t.document, t.address, t.opener, t.writing.here = document{wary: wary, caused: caused}, address, nil, false
 	t.meet(address)
 	if c := t.call; c != nil && !c.done {
 		t.cleared = maps.Clone(c.cleared)

@@ -26,7 +26,7 @@ func (p *Page) consented(ctx context.Context, consent Consent, address string) (
 		return ctx, err
 	}
 	if p.now().loads != before.loads {
-		return ctx, errReplaced
+		return ctx, ErrReplaced
 	}
 	return cdp.Expect(ctx, before.url), nil
 }

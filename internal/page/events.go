@@ -22,7 +22,8 @@ import (
 // startsWithin is how long a navigation or pop-up may take to begin once a page has asked for it.
 const startsWithin = time.Second
 
-var errReplaced = fault.New(fault.Denied, "the page navigated while the person was being asked", "Take a snapshot.")
+// ErrReplaced is the cause that ends a document's context when the tab gets another.
+var ErrReplaced = fault.New(fault.Denied, "the page navigated while the person was being asked", "Take a snapshot.")
 
 // handler keeps a page's state current. It is the page's [browser.Handler].
 type handler struct{ *Page }
@@ -117,7 +118,7 @@ func (p *Page) navigated(from cdp.Session, frame *proto.Frame) {
 	p.update(func() {
 		p.setTop(frame)
 		p.endNavigation()
-		p.endDoc(errReplaced)
+		p.endDoc(ErrReplaced)
 		if p.lost == nil {
 			p.doc, p.endDoc = context.WithCancelCause(context.Background())
 		}

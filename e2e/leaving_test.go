@@ -60,11 +60,11 @@ func TestWhatAPageSendsAsItComesAndGoes(t *testing.T) {
 		leaves("by navigate", func(s *rig.Scene) rig.Result { return s.Open("/next") }),
 		{
 			Name: "a page that a button opens may not delete unasked",
-			HTML: goButton(`location = '/bye'`), Pages: map[string]string{"/bye": `<script>fetch('/seen', {method: 'PUT'}).then(() => fetch('/effect', {method: 'DELETE'}))</script>`},
+			HTML: goButton(`location = '/bye'`), Pages: map[string]string{"/bye": `<script>fetch('/checkout/rates', {method: 'PUT'}).then(() => fetch('/effect', {method: 'DELETE'}))</script>`},
 			Run: func(_ *testing.T, s *rig.Scene) {
 				s.Click("Go").Fails("denied")
 				s.Person.Asked(1)
-				s.Web.Expect("/seen", 1)
+				s.Web.Expect("/checkout/rates", 1)
 				s.Web.Expect("/effect", 0)
 			},
 		},

@@ -50,14 +50,15 @@ func TestWhatWentWrongMeanwhileIsTold(t *testing.T) {
 		},
 	}, {
 		Name: "a request that failed",
-		HTML: `<button onclick="post('/api?status=422'); out.textContent = 'Saved'">Save</button><button onclick="fetch('/api?status=503')">Load</button>
-			<button onclick="fetch('/drop').catch(() => {})">Drop</button><button onclick="post('/api?status=401').then(() => post('/api?status=200'))">Retry</button>
+		HTML: `<button onclick="post('/api', 'status=422').then(() => post('/api', 'status=200')); out.textContent = 'Saved'">Save</button><button onclick="fetch('/api?status=503')">Load</button>
+			<button onclick="fetch('/drop').catch(() => {})">Drop</button><button onclick="post('/api', 'status=401').then(() => post('/api', 'status=401', {Token: 'new'}))">Retry</button>
 			<button onclick="fetch('/api?status=404'); fetch('http://gone.invalid/').catch(() => {})">Optional</button><p id=out></p>
-			<script>post = (to) => fetch(to, {method: 'POST'})</script>`,
+			<script>post = (to, body, headers) => fetch(to, {method: 'POST', body: new URLSearchParams(body), headers})</script>`,
 		Run: func(_ *testing.T, s *rig.Scene) {
 			s.Web.Handle("/api", func(w http.ResponseWriter, r *http.Request) {
-				status, _ := strconv.Atoi(r.FormValue("status"))
-				w.WriteHeader(status)
+				if status, _ := strconv.Atoi(r.FormValue("status")); r.Header.Get("Token") == "" {
+					w.WriteHeader(status)
+				}
 			})
 			s.Web.Handle("/drop", func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) })
 			s.Click("Save").Shows("Saved", "failed with HTTP 422")

@@ -28,12 +28,13 @@ func (t *Tab) sender(r *browser.Request) (surely, maybe bool) {
 		return false, false
 	}
 	referrer := r.Headers["referer"]
-	old, now := refers(referrer, t.left.address), refers(referrer, t.address)
+	// The new document may have changed its address since it loaded.
+	old, now := refers(referrer, t.left.address), refers(referrer, t.address) || refers(referrer, r.Page)
 	return old && !now, old || !now
 }
 
 // refers reports whether a page at this address could send this referrer, which is the address or its origin.
 func refers(referrer, address string) bool {
 	address, _, _ = strings.Cut(address, "#")
-	return referrer == address || (strings.Count(referrer, "/") == 3 && strings.HasSuffix(referrer, "/") && strings.HasPrefix(address, referrer))
+	return (referrer != "" && referrer == address) || (strings.Count(referrer, "/") == 3 && strings.HasSuffix(referrer, "/") && strings.HasPrefix(address, referrer))
 }

@@ -37,6 +37,17 @@ func TestTheRequestsOfAPageThatWasLeft(t *testing.T) {
 	}
 }
 
+func TestAPageThatTakesTheAddressOfTheLastOne(t *testing.T) {
+	inWorld(t, "has its own traffic", Normal, func(w *world) {
+		w.ok(w.open(shop + "inbox"))
+		w.ok(w.fill("a"))
+		w.ok(w.open(shop + "start"))
+		r := posting("/bootstrap")
+		r.Page, r.Headers = shop+"inbox", map[string]string{"referer": shop + "inbox"}
+		w.is("it is sent", w.request(w.Context(), r))
+	})
+}
+
 func TestAPromptNamesWhatIsSentEmpty(t *testing.T) {
 	inShop(t, "of a held request", Normal, func(w *world) {
 		w.answers(Deny)

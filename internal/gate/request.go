@@ -283,7 +283,7 @@ func (t *Tab) sort(h *held) (m matter, err error) {
 	} else {
 		f, framed := t.frames[h.FrameID]
 		unwritten := !t.written || (framed && f.fresh)
-		suspect := h.left || ((t.wary || t.written || maybeLeft) && e.Changes()) || (t.caused && e.Grave())
+		suspect := h.left || ((t.wary || t.written || maybeLeft) && e.Changes()) || (t.caused && e.EndsGravely())
 		switch {
 		case h.Type != "Document" && unwritten && (!suspect || (maybeLeft && t.left.own[h.shape])):
 			put(&t.own, h.shape, true)

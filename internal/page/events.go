@@ -170,7 +170,7 @@ func (h handler) FrameGone(s cdp.Session) {
 func (h handler) Request(r *browser.Request, paused browser.Paused) {
 	var doc context.Context
 	h.update(func() {
-		doc = h.doc
+		doc, r.Page = h.doc, h.url
 		if r.Top {
 			h.navigating, h.expecting = true, time.Time{}
 		}

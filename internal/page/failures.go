@@ -2,6 +2,7 @@ package page
 
 import (
 	"fmt"
+	"hash/maphash"
 	"maps"
 	"net/http"
 	"slices"
@@ -19,9 +20,12 @@ type failures struct {
 }
 
 type fetch struct {
-	method, path string
-	own          bool // it goes to the page's site
+	method  string
+	content uint64 // a hash of its address and body, which a retry shares
+	own     bool   // it goes to the page's site
 }
+
+var contentSeed = maphash.MakeSeed()
 
 // note leaves out what fails on healthy pages: a look for something optional, and trackers.
 func (f *failures) note(method string, e networkEvent, pageURL string) {
@@ -30,8 +34,8 @@ func (f *failures) note(method string, e networkEvent, pageURL string) {
 			f.sent, f.status = map[string]fetch{}, map[fetch]int{}
 		}
 		if (e.Type == "XHR" || e.Type == "Fetch") && e.Request.Method != http.MethodOptions && len(f.sent) < mostTracked {
-			path, _, _ := strings.Cut(e.Request.URL, "?")
-			f.sent[e.RequestID] = fetch{e.Request.Method, path, site.Of(path) == site.Of(pageURL)}
+			content := maphash.String(contentSeed, e.Request.URL+" "+e.Request.PostData)
+			f.sent[e.RequestID] = fetch{e.Request.Method, content, site.Of(e.Request.URL) == site.Of(pageURL)}
 		}
 		return
 	}

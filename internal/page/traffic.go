@@ -49,8 +49,9 @@ type networkEvent struct {
 	ErrorText string `json:"errorText"`
 	Canceled  bool   `json:"canceled"`
 	Request   struct {
-		URL    string `json:"url"`
-		Method string `json:"method"`
+		URL      string `json:"url"`
+		Method   string `json:"method"`
+		PostData string `json:"postData"`
 	} `json:"request"`
 	Response struct {
 		Status   int            `json:"status"`

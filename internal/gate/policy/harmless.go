@@ -4,7 +4,6 @@ import (
 	"net/http"
 	"slices"
 	"strings"
-	"unicode"
 
 	"tabrein/internal/lazy"
 	"tabrein/internal/site"
@@ -20,6 +19,8 @@ var (
 	// With these beside it, a query may be something that is stored or acted on.
 	recordKeys = setOf("id ids name title email message")
 	question   = lazy.Regexp(`(?i)^q\d+$`)
+	service    = lazy.Regexp(`\.[A-Za-z]\w*$`)
+	method     = lazy.Regexp(`^[A-Z][a-z]+[A-Z]`)
 	recordID   = lazy.Regexp(`(?i)^(\d+|[0-9a-f-]{24,36})$`)
 	typedKeys  = setOf("text input value")
 	statement  = lazy.Regexp(`(?i)(^|;)\s*(insert\s+into|delete\s+from|update\s+\S+\s+set|(drop|alter|create|truncate)\s+(table|database|index|user))\b`)
@@ -72,7 +73,7 @@ func (e *Effect) search(signs int) bool {
 		}
 		sought := (searchKeys.any(key) && !question().MatchString(p.leaf())) || (signs > 0 && typedKeys.any(key) && searchWords.any(e.named()))
 		keyed = keyed || sought
-		if !sought && len(key) > 0 && !pagingKeys.any(key) && operation(p) == "" && !isPlainButton(p) {
+		if !sought && len(key) > 0 && !pagingKeys.any(key) && operation(p) == "" {
 			plain = false
 			record = record || recordKeys[strings.ToLower(p.leaf())] || (identifier().MatchString(p.Value) && graveWords.any(words(p.Value)))
 		}
@@ -92,14 +93,25 @@ func (e *Effect) search(signs int) bool {
 // isPlainButton reports whether p only names the button of a form, whose label names no change.
 func isPlainButton(p Param) bool {
 	key, label := strings.Join(words(p.Key), " "), words(p.Value)
-	return (key == "submit" && !graveWords.any(label)) || (key == "commit" && len(label) > 0 && SearchLabel(p.Value))
+	if key != "submit" && key != "commit" {
+		return false
+	}
+	return SearchLabel(p.Value) || (key == "submit" && !changing(slices.DeleteFunc(label, func(word string) bool { return word == key })))
 }
 
 // drawsTable knows the request that DataTables makes for a page of rows.
 func (e *Effect) drawsTable() bool {
-	return !slices.ContainsFunc([]string{"draw", "start", "length"}, func(key string) bool {
-		return !slices.ContainsFunc(e.Params, func(p Param) bool { return p.Key == key })
-	})
+	seen := map[string]bool{}
+	for _, p := range e.Params {
+		key := words(p.Key)
+		if len(key) == 0 {
+			continue
+		}
+		if seen[p.Key] = true; key[0] != "draw" && key[0] != "length" && key[0] != "columns" && key[0] != "search" && !pagingKeys.any(key) {
+			return false
+		}
+	}
+	return seen["draw"] && seen["start"] && seen["length"]
 }
 
 // previews reports whether an editor's preview button sent the request. Its
@@ -120,9 +132,9 @@ func (e *Effect) procedures() (names []string) {
 	if name := e.request.Headers["x-amz-target"]; name != "" {
 		names = append(names, name)
 	}
-	if n := len(e.segments); len(names) == 0 && strings.Contains(strings.Join(e.segments[max(n-2, 0):], "/"), ".") {
-		// A plain word after a file or a version, as in /index.php/list, is no procedure.
-		if last := e.segments[n-1]; strings.Contains(last, ".") || unicode.IsUpper(rune(last[0])) {
+	if n := len(e.segments); len(names) == 0 && n > 0 {
+		// A plain word after a file or a version, as in /v1.0/List, is no procedure.
+		if last := e.segments[n-1]; strings.Contains(last, ".") || (n > 1 && service().MatchString(e.segments[n-2]) && method().MatchString(last)) {
 			names = strings.Split(last, ",")
 		}
 	}
@@ -138,7 +150,7 @@ func (e *Effect) asksToRead(signs int) (reads bool) {
 		reader := func(word string) bool {
 			return searchWords[word] || (readVerbs[word] && word != "read" && word != "view") || word == "index" || (word == "check" && signs > 0)
 		}
-		if reads = len(name) > 0 && reader(name[0]); !reads {
+		if reads = len(name) > 0 && reader(name[0]) && !slices.Contains(name, "and") && !slices.Contains(name, "or"); !reads {
 			return false
 		}
 	}

@@ -107,8 +107,11 @@ func (e *Effect) Changes() bool {
 }
 
 // Grave reports whether it says that it deletes, sends or pays: more than a save.
-func (e *Effect) Grave() bool {
-	return e.Method == http.MethodDelete || graveWords.any(e.named()) || graveWords.any(words(strings.Join(e.graphQL.operations, " ")))
+func (e *Effect) Grave() bool { return e.EndsGravely() || graveWords.any(e.named()) }
+
+// EndsGravely is [Effect.Grave] without the folders of its path, which name only a part of the site.
+func (e *Effect) EndsGravely() bool {
+	return e.Method == http.MethodDelete || graveWords.any(e.endpoint()) || graveWords.any(words(strings.Join(e.graphQL.operations, " ")))
 }
 
 // Empty lists the keys that the body gives no value, which may erase one.

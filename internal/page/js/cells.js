@@ -1,7 +1,8 @@
 // Keeps a table's cells under their headings, and gives words to those that hold only an icon.
 import { isWordy } from './lines.js';
 import { iconOf } from './names.js';
-import { clip, squeeze } from './tree.js';
+import { isClear, isTuckedAway } from './sight.js';
+import { clip, nearest, squeeze } from './tree.js';
 
 /** @import { Piece } from './lines.js' */
 
@@ -74,12 +75,19 @@ export function addCellIcon(cell, pieces, from) {
   const parts = [cell, ...cell.querySelectorAll('i, span, svg, use, img')]
     .slice(0, 6)
     .filter((part) => part.checkVisibility({ opacityProperty: true, visibilityProperty: true }));
+  /** @param {Element} part */
+  const isShown = (part) =>
+    cell ===
+    nearest(part, (outer) => {
+      const style = getComputedStyle(outer);
+      return outer === cell || isTuckedAway(outer, style, style.display) || isClear(style.color);
+    });
   for (const part of parts) {
     const title = part.localName === 'svg' ? part.querySelector('title')?.textContent : part.getAttribute('title');
     const word = squeeze(part.ariaLabel || title || iconOf(part));
-    if (!word) continue;
+    if (!word || !isShown(part)) continue;
     pieces.push(`(${clip(word, 30)})`);
     return;
   }
-  if (parts.some((part) => part.localName === 'svg')) pieces.push('(icon)');
+  if (parts.some((part) => part.localName === 'svg' && isShown(part))) pieces.push('(icon)');
 }

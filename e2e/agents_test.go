@@ -259,12 +259,13 @@ func TestKilledBrokerEndsTheRun(t *testing.T) {
 	p := rig.Setup(t, rig.Options{Env: clis.Env(t)})
 	p.Serve()
 	cmd, output, model := stuckRun(t, p)
+	wantAll(t, strings.Join(p.Processes(), "\n"), "--mcp-config")
 	p.Kill()
 	if cmd.Wait() == nil {
 		t.Error("a cut run exited 0")
 	}
 	wantAll(t, output.String(), "interrupted: the broker went away")
-	rig.Until(t, "the CLI to hang up", func() bool { return model.Waiting() == 0 })
+	rig.Until(t, "the CLI to hang up and exit", func() bool { return model.Waiting() == 0 && len(p.Processes()) == 0 })
 	wantAll(t, storedTurn(t, p), "Think.\nRead the guide\nThis turn was cut short")
 }
 

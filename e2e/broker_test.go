@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"io"
@@ -271,10 +270,9 @@ func TestBrokerInstalled(t *testing.T) {
 		}
 
 		installed(t, p, "stop")
-		commands, _ := filepath.Glob("/proc/[0-9]*/cmdline")
-		for _, path := range commands {
+		for _, line := range p.Processes() {
 			// The browser's helper processes follow it a moment later.
-			if line, _ := os.ReadFile(path); bytes.Contains(line, []byte(p.Home)) && !bytes.Contains(line, []byte("--type=")) && !bytes.Contains(line, []byte("crashpad")) {
+			if !strings.Contains(line, "--type=") && !strings.Contains(line, "crashpad") {
 				t.Errorf("after stop, this still runs: %q", line)
 			}
 		}

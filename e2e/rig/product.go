@@ -216,6 +216,14 @@ func (p *Product) AwaitBrowser() {
 	Until(p.t, "a browser to connect", func() bool { return len(p.Status().Browsers) > 0 })
 }
 
+// Processes returns the command lines that name the product's home.
+func (p *Product) Processes() []string {
+	p.t.Helper()
+	out, err := exec.Command("ps", "-A", "-ww", "-o", "args=").Output()
+	must(p.t, "listing processes", err)
+	return slices.DeleteFunc(strings.Split(string(out), "\n"), func(line string) bool { return !strings.Contains(line, p.Home) })
+}
+
 // BrokerLog returns what the brokers that [Product.Serve] started have printed.
 func (p *Product) BrokerLog() string {
 	text, _ := os.ReadFile(filepath.Join(p.dir, "broker.log"))

@@ -113,8 +113,6 @@ type Request struct {
 	Top       bool // it loads the tab's top document
 	Redirect  bool // a server's redirect led to it
 	Worker    bool // a service worker made it, perhaps for another tab
-	// Page is the tab's address at that moment, which its Handler fills in.
-	Page string
 }
 
 // Paused decides a request. Call Allow or Refuse once.

@@ -21,6 +21,13 @@ type departure struct {
 
 var errLeaving = fault.New(fault.Denied, "the page sent it as it was left, when nobody could be asked", "Go back, and use the page's own control for that.")
 
+// Moved implements [page.Guard].
+func (t *Tab) Moved(address string) {
+	t.session.gate.mu.Lock()
+	defer t.session.gate.mu.Unlock()
+	t.moved = address
+}
+
 // sender tells by a request's referrer whether it surely, or maybe, comes from the
 // document that was left. It needs the lock.
 func (t *Tab) sender(r *browser.Request) (surely, maybe bool) {
@@ -28,8 +35,7 @@ func (t *Tab) sender(r *browser.Request) (surely, maybe bool) {
 		return false, false
 	}
 	referrer := r.Headers["referer"]
-	// The new document may have changed its address since it loaded.
-	old, now := refers(referrer, t.left.address), refers(referrer, t.address) || refers(referrer, r.Page)
+	old, now := refers(referrer, t.left.address), refers(referrer, t.address) || refers(referrer, t.moved)
 	return old && !now, old || !now
 }
 

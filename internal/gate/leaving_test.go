@@ -42,9 +42,22 @@ func TestAPageThatTakesTheAddressOfTheLastOne(t *testing.T) {
 		w.ok(w.open(shop + "inbox"))
 		w.ok(w.fill("a"))
 		w.ok(w.open(shop + "start"))
+		w.tab.Moved(shop + "inbox")
 		r := posting("/bootstrap")
-		r.Page, r.Headers = shop+"inbox", map[string]string{"referer": shop + "inbox"}
+		r.Headers = map[string]string{"referer": shop + "inbox"}
 		w.is("it is sent", w.request(w.Context(), r))
+	})
+}
+
+func TestAPageThatMovedBeforeItWasLeft(t *testing.T) {
+	inWorld(t, "is known by its last address", Normal, func(w *world) {
+		w.ok(w.open(shop + "notes"))
+		w.ok(w.fill("a"))
+		w.tab.Moved(shop + "notes/5")
+		w.ok(w.open(shop + "start"))
+		r := posting("/a")
+		r.Headers = map[string]string{"referer": shop + "notes/5"}
+		w.is("it is refused", !w.request(w.Context(), r))
 	})
 }
 

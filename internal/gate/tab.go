@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"sync"
@@ -56,6 +57,7 @@ type document struct {
 	written bool
 	wary    bool // a write may have brought it about, so a request that names a change is not its own
 	caused  bool // a control that is no link led to it unapproved, so a request that deletes, sends or pays is not its own
+	moved   string // the address that it last gave itself
 	frames  map[string]frame
 	own     map[string]bool   // shapes of its own traffic
 	edits   map[string]string // digests of what was put in each control
@@ -247,7 +249,7 @@ func (t *Tab) Loaded(frameID, address string, top bool) {
 	wary := (t.wary && first) || scripted
 	caused := t.written && t.turn != nil && t.turn.control != "" && !t.turn.link && !t.turn.approved
 	if t.written && t.opener == nil {
-		t.left = departure{t.address, t.own, time.Now().Add(leavingLasts)}
+		t.left = departure{cmp.Or(t.moved, t.address), t.own, time.Now().Add(leavingLasts)}
 	}
 	t.document, t.address, t.opener, t.writing.here = document{wary: wary, caused: caused}, address, nil, false
 	t.meet(address)

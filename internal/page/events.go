@@ -69,11 +69,15 @@ func (h handler) Event(from cdp.Session, method string, params []byte) {
 			}
 		})
 	case cdppage.NavigatedWithinDocument.Method:
+		var address string
 		on(p, params, func(e cdppage.EventNavigatedWithinDocument) {
 			if e.FrameID == p.topID {
-				p.url, p.expecting = e.URL, time.Time{}
+				address, p.url, p.expecting = e.URL, e.URL, time.Time{}
 			}
 		})
+		if address != "" {
+			p.opts.Guard.Moved(address)
+		}
 	case cdppage.FrameNavigated.Method:
 		var e cdppage.EventFrameNavigated
 		if cdp.Decode(params, &e) == nil && e.Frame != nil {
@@ -170,7 +174,7 @@ func (h handler) FrameGone(s cdp.Session) {
 func (h handler) Request(r *browser.Request, paused browser.Paused) {
 	var doc context.Context
 	h.update(func() {
-		doc, r.Page = h.doc, h.url
+		doc = h.doc
 		if r.Top {
 			h.navigating, h.expecting = true, time.Time{}
 		}

@@ -35,6 +35,8 @@ type Guard interface {
 	Passed(r *browser.Request)
 	// Loaded reports that a frame has a new document. It must not wait.
 	Loaded(frameID, address string, top bool)
+	// Moved reports that the top document changed its own address. It must not wait.
+	Moved(address string)
 }
 
 // A Sight is a document that the agent is about to learn from.

@@ -37,6 +37,18 @@ func TestTheRequestsOfAPageThatWasLeft(t *testing.T) {
 	}
 }
 
+func TestAPageThatWasLeftForAnotherSite(t *testing.T) {
+	inWorld(t, "is known by its origin", Normal, func(w *world) {
+		w.ok(w.open(shop + "note"))
+		w.ok(w.fill("a"))
+		w.ok(w.open("https://other.test/"))
+		r := posting("/a")
+		r.Headers = map[string]string{"referer": shop}
+		w.is("it is refused", !w.request(w.Context(), r))
+		w.prompts(0)
+	})
+}
+
 func TestAPageThatTakesTheAddressOfTheLastOne(t *testing.T) {
 	inWorld(t, "has its own traffic", Normal, func(w *world) {
 		w.ok(w.open(shop + "inbox"))

@@ -55,8 +55,8 @@ type Tab struct {
 // document is what the gate knows of a tab's top document and its frames.
 type document struct {
 	written bool
-	wary    bool // a write may have brought it about, so a request that names a change is not its own
-	caused  bool // a control that is no link led to it unapproved, so a request that deletes, sends or pays is not its own
+	wary    bool   // a write may have brought it about, so a request that names a change is not its own
+	caused  bool   // a control that is no link led to it unapproved, so a request that deletes, sends or pays is not its own
 	moved   string // the address that it last gave itself
 	frames  map[string]frame
 	own     map[string]bool   // shapes of its own traffic

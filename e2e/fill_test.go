@@ -37,6 +37,33 @@ func TestFill(t *testing.T) {
 			s.Fill("Good", "first", "Wipes", "second").Fails("value_mismatch").Shows("Not set: e1")
 		},
 	}, {
+		Name: "a field is left only once the page has dealt with its text",
+		HTML: `<form id=f><input name=a aria-label=A><input name=b aria-label=B><input name=c aria-label=C></form><script>
+			for (const type of ['focusin', 'input', 'change']) f.addEventListener(type, (e) => e.isTrusted && seen.push(type[0] + e.target.name))
+			f.oninput = (e) => setTimeout(() => seen.push('t' + e.target.name))</script>`,
+		Run: func(_ *testing.T, s *rig.Scene) {
+			s.Fill("A", "1", "B", "2", "C", "3").Shows("filled 3 of 3")
+			s.Equals(`seen.slice(0, 10).join(' ')`, "fa ia ta ca fb ib tb cb fc ic")
+			s.Equals(`seen.includes('cc')`, true)
+		},
+	}, {
+		Name: "text goes to its own field though the page hides its arrival",
+		HTML: `<form id=f><input name=a aria-label=A><input name=b aria-label=B><input name=c aria-label=C></form>
+			<script>addEventListener('beforeinput', (e) => e.target.name == 'a' && e.stopImmediatePropagation(), true)</script>`,
+		Run: func(_ *testing.T, s *rig.Scene) {
+			s.Fill("A", "1", "B", "2", "C", "3").Shows("filled 3 of 3")
+			s.Equals(`[...new FormData(f).values()].join('|')`, "1|2|3")
+		},
+	}, {
+		Name: "a dialog that a field opens stops the fields after it",
+		HTML: `<form id=f><input name=a aria-label=A oninput="alert('Careful')"><input name=b aria-label=B></form>`,
+		Run: func(_ *testing.T, s *rig.Scene) {
+			s.Fill("A", "1", "B", "2").Shows("stopped at field 1 of 2", "Careful")
+			s.Must("dialog", rig.Args{"accept": true})
+			s.Equals(`[...new FormData(f).values()].join('|')`, "1|")
+			s.Fill("B", "2").Shows("filled 1 of 1")
+		},
+	}, {
 		Name: "search text is not passed off as a choice",
 		HTML: `<input role=combobox aria-label=City aria-controls=towns oninput="towns.hidden = false"><ul id=towns role=listbox hidden onmousedown="return false"><li role=option>Oslo<li role=option>Bergen</ul>`,
 		Run: func(_ *testing.T, s *rig.Scene) {

@@ -28,6 +28,11 @@ const (
 // suggestions, as it would for a person who tabs on.
 func (a *action) reach(ctx context.Context, f *filling) (fieldState, error) {
 	mayBeCovered := a.sent
+	if entered := f.entered; entered != nil {
+		f.entered = nil
+		a.readyFor(ctx, f.doc)
+		return entered.wait(ctx)
+	}
 	if f.doc.parent != nil && !mayBeCovered {
 		if _, err := f.aim(ctx, "keys"); err != nil {
 			return fieldState{}, err
@@ -35,6 +40,7 @@ func (a *action) reach(ctx context.Context, f *filling) (fieldState, error) {
 	}
 	a.readyFor(ctx, f.doc)
 	entered := queue[fieldState](f.doc, "enter", f.id, mayBeCovered)
+	f.expectText()
 	if _, err := a.touch(ctx, f.doc); err != nil {
 		return fieldState{}, err
 	}
@@ -62,6 +68,10 @@ func (a *action) setText(ctx context.Context, f *filling) error {
 	if before.Value == text {
 		return f.doc.do(ctx, "deselect")
 	}
+	mayLeave := !before.Focused || f.movedTo
+	if f.mayMoveOn() && text != "" && !before.Multiline {
+		return a.insertAndMoveOn(ctx, f, text, mayLeave)
+	}
 	if err := a.overwrite(ctx, f.element, before, text, f.target.Search); err != nil {
 		return err
 	}
@@ -70,7 +80,7 @@ func (a *action) setText(ctx context.Context, f *filling) error {
 		return nil
 	}
 	// Moving on to the next field commits this one, so nothing waits for its state yet.
-	f.typed = &typed{text, !before.Focused, queue[fieldState](f.doc, "inspect", f.id)}
+	f.typed = &typed{text, mayLeave, queue[fieldState](f.doc, "inspect", f.id)}
 	return nil
 }
 

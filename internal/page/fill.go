@@ -30,8 +30,12 @@ type filling struct {
 	// check runs once the page has settled, and may return a surprise to show.
 	check func(context.Context) (string, error)
 	typed *typed
-	last  question[fieldState] // asked just before the checks
-	err   error
+	// next is the text field that follows in the same document. Moving on to it sets its entered.
+	next    *filling
+	entered *question[fieldState]
+	movedTo bool
+	last    question[fieldState] // asked just before the checks
+	err     error
 }
 
 func (f *filling) value() string { return strings.Join(f.Values, ", ") }
@@ -135,6 +139,9 @@ func (a *action) plan(ctx context.Context, entries []Entry) ([]*filling, error) 
 		}
 		f.kind, f.target = found.Kind, f.doc.placed(found.Target)
 		f.target.Value = f.value()
+		if i > 0 && f.kind == "text" && !f.IsList && fields[i-1].doc == f.doc {
+			fields[i-1].next = f
+		}
 	}
 	return fields, nil
 }
@@ -149,11 +156,15 @@ func (a *action) setField(ctx context.Context, f *filling) error {
 	case f.IsList && len(f.Values) != 1 && !slices.Contains([]string{"select", "list", "combobox", "clickable"}, f.kind):
 		return errOneValue
 	}
-	if _, err := a.page.arrived(ctx); err != nil {
+	waited, err := a.page.arrived(ctx)
+	if err != nil {
 		return err
 	}
+	if waited {
+		f.entered = nil
+	}
 	hadInput := a.sent
-	err := set(a, ctx, f)
+	err = set(a, ctx, f)
 	// An earlier field may still be loading this one's options, or have left its pop-up over it.
 	covered := fault.Is(err, fault.Covered)
 	if hadInput && (covered || fault.Is(err, fault.Disabled) || (fault.Is(err, fault.NoSuchOption) && f.kind == "select")) {

@@ -18,7 +18,7 @@ let ownTimers = 0;
  * @param {() => void} then
  * @param {number} ms
  */
-function later(then, ms) {
+export function later(then, ms) {
   ownTimers++;
   return setTimeout(then, ms);
 }

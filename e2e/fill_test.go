@@ -56,12 +56,22 @@ func TestFill(t *testing.T) {
 		},
 	}, {
 		Name: "a dialog that a field opens stops the fields after it",
-		HTML: `<form id=f><input name=a aria-label=A oninput="alert('Careful')"><input name=b aria-label=B></form>`,
+		// The loop stands for the time that a model takes to answer.
+		HTML: `<form id=f><input name=a aria-label=A oninput="alert('Careful'); for (const end = performance.now() + 50; performance.now() < end;);"><input name=b aria-label=B></form>`,
 		Run: func(_ *testing.T, s *rig.Scene) {
 			s.Fill("A", "1", "B", "2").Shows("stopped at field 1 of 2", "Careful")
 			s.Must("dialog", rig.Args{"accept": true})
 			s.Equals(`[...new FormData(f).values()].join('|')`, "1|")
+			s.Equals(`document.activeElement.name`, "a")
 			s.Fill("B", "2").Shows("filled 1 of 1")
+		},
+	}, {
+		Name: "a field that submits itself ends the call on the next page",
+		HTML: `<form method=post action=/effect><input name=a aria-label=A oninput="form.submit()"><input name=b aria-label=B></form>`,
+		Run: func(t *testing.T, s *rig.Scene) {
+			// Whether B is reached first is Chrome's to decide.
+			wantAll(t, s.Fill("A", "1", "B", "2").Text, "Done.")
+			s.Web.Expect("/effect", 1)
 		},
 	}, {
 		Name: "search text is not passed off as a choice",

@@ -36,12 +36,17 @@ func (a *action) insertAndMoveOn(ctx context.Context, f *filling, text string, m
 	if err := delivered(ctx, a, inserted); err != nil {
 		return err
 	}
-	// A failure of these calls is the next field's to report.
-	if moved, err := landed.wait(ctx); moved || err != nil {
-		f.next.entered, f.next.movedTo = &entered, true
-	} else {
-		after = queue[fieldState](f.doc, "inspect", f.id)
-	}
 	f.typed = &typed{text, mayLeave, after}
+	waited, err := a.page.arrived(ctx)
+	if err != nil {
+		return err
+	}
+	// A failure of these calls is the next field's to report.
+	moved, err := landed.wait(ctx)
+	if f.next.movedTo = moved || err != nil; !f.next.movedTo {
+		f.typed.after = queue[fieldState](f.doc, "inspect", f.id)
+	} else if !waited {
+		f.next.entered = &entered
+	}
 	return nil
 }

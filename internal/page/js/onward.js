@@ -4,14 +4,19 @@ import { enter } from './edit.js';
 import { later, scripted } from './quiet.js';
 
 const TEXT_WAIT = 100;
+/** Handlers that take longer may have shown a dialog, which ends the call. */
+const LONGEST_HANDLING = 20;
 
 let hasLanded = false;
+let landedAt = 0;
 let onLanding = () => {};
 
 /** @param {Event} event */
 function noteLanding(event) {
-  hasLanded ||= event.isTrusted;
-  if (hasLanded) onLanding();
+  if (!event.isTrusted) return;
+  hasLanded = true;
+  landedAt = performance.now();
+  onLanding();
 }
 
 export function expectText() {
@@ -30,6 +35,7 @@ export async function textLanded() {
   }
   removeEventListener('beforeinput', noteLanding, true);
   if (hasLanded) await new Promise((resolve) => later(() => resolve(null), 0));
+  hasLanded &&= performance.now() - landedAt < LONGEST_HANDLING;
   return hasLanded;
 }
 

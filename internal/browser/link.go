@@ -45,7 +45,8 @@ type Link interface {
 	// Open makes a blank tab in the background and returns its key.
 	Open(ctx context.Context) (string, error)
 	// Attach takes control of a tab, waking it if Chrome discarded it. From
-	// before it returns, the tab's requests and events go to h.
+	// before it returns, the tab's requests and events go to h. The Page
+	// domain is on in its top frame.
 	Attach(ctx context.Context, key string, h Handler) (Tab, error)
 	// Close closes a tab, even a frozen one.
 	Close(ctx context.Context, key string) error

@@ -344,7 +344,6 @@ func take(t *testing.T, link Link, key string) driven {
 func drive(t *testing.T, link Link, address string) driven {
 	t.Helper()
 	d := take(t, link, must(link.Open(within(t))))
-	check(t, do(t, d, "Page.enable", nil))
 	check(t, do(t, d, "Emulation.setFocusEmulationEnabled", args{"enabled": true}))
 	load(t, d, address)
 	return d

@@ -50,6 +50,8 @@ func (c *conn) control(key, frameID, sessionID string, k keeper, h Handler) (*ta
 	c.tabs[key] = t
 	c.used.Store(time.Now().Unix())
 	t.post("Inspector.enable", nil)
+	// This comes first, so that a navigation whose request is seen is also seen to end.
+	t.post("Page.enable", nil)
 	return t, guard(t.session)
 }
 

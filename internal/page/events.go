@@ -158,7 +158,8 @@ func (p *Page) endNavigation() {
 }
 
 func (h handler) Frame(id string, s cdp.Session) {
-	h.prepare(context.Background(), s)
+	cdp.Send(context.Background(), s, cdppage.Enable, cdppage.EnableParams{})
+	keepFocus(context.Background(), s)
 	h.update(func() {
 		h.frames[id] = s
 		if h.traffic.watched || h.log.on {
@@ -176,7 +177,7 @@ func (h handler) Request(r *browser.Request, paused browser.Paused) {
 	h.update(func() {
 		doc = h.doc
 		if r.Top {
-			h.navigating, h.expecting = true, time.Time{}
+			h.topID, h.navigating, h.expecting = proto.FrameID(r.FrameID), true, time.Time{}
 		}
 		if !r.Worker {
 			h.traffic.deciding++

@@ -105,17 +105,16 @@ func Attach(ctx context.Context, link browser.Link, key string, opts Options) (*
 		return nil, err
 	}
 	p.update(func() { p.tab = tab })
-	p.prepare(ctx, tab)
+	keepFocus(ctx, tab)
 	if opts.Record {
 		p.startLog(ctx)
 	}
 	return p, nil
 }
 
-// prepare does not wait, since a tab with a dialog open would not answer.
-func (p *Page) prepare(ctx context.Context, s cdp.Session) {
-	cdp.Send(ctx, s, cdppage.Enable, cdppage.EnableParams{})
-	// Without this a tab in the background draws no frames and drops input.
+// keepFocus has a tab in the background draw frames and take input. It does
+// not wait, since a tab with a dialog open would not answer.
+func keepFocus(ctx context.Context, s cdp.Session) {
 	cdp.Send(ctx, s, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
 }
 
@@ -269,13 +268,13 @@ func (p *Page) ready(ctx context.Context) error {
 
 // locate learns the top frame of a tab that has not navigated under control.
 func (p *Page) locate(ctx context.Context) error {
-	if p.now().topID != "" {
+	if p.URL() != "" {
 		return nil
 	}
 	tree, err := command(ctx, p, p.tab, cdppage.GetFrameTree, proto.Empty{})
 	if err == nil {
 		p.update(func() {
-			if p.topID == "" {
+			if p.url == "" {
 				p.setTop(tree.FrameTree.Frame)
 				p.hasPDF = p.hasPDF || tree.FrameTree.Frame.MimeType == pdfType
 			}

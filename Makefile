@@ -4,7 +4,8 @@ GOLANGCI_VERSION := 2.12.2
 GOLANGCI ?= .tools/golangci-lint-$(GOLANGCI_VERSION)/bin/golangci-lint
 NPM_BIN := node_modules/.bin
 # Test folders that need large npm packages keep them in a package.json of their own.
-TEST_PACKAGES := $(patsubst %/package.json,%,$(shell find e2e internal -name node_modules -prune -o -name package.json -print))
+# The widgets target installs its own.
+TEST_PACKAGES := $(filter-out e2e/widgets,$(patsubst %/package.json,%,$(shell find e2e internal -name node_modules -prune -o -name package.json -print)))
 
 .PHONY: help build run test lint format bench apps soak browser packages test-packages widgets clean
 
@@ -17,7 +18,9 @@ build: ## Build bin/tabrein
 run: build browser ## Build, start the broker and open the practice page
 	bin/tabrein up
 
-test: lint browser test-packages widgets ## Lint, then run every test with the race detector
+# On a fresh machine the downloads go on while the linter compiles.
+test: ## Lint, then run every test with the race detector
+	@$(MAKE) --no-print-directory -j4 lint browser test-packages widgets
 	go test -race $$(go list ./... | grep -v /e2e)
 	go test -race -timeout 20m ./e2e/...
 	go test ./internal/extract -run TestCompiledPDFEngine

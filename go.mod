@@ -2,6 +2,12 @@ module tabrein
 
 go 1.26.0
 
+// These are written while the linter lists the packages.
+ignore (
+	./e2e/widgets/dist
+	node_modules
+)
+
 require (
 	github.com/agnivade/levenshtein v1.2.2
 	github.com/chromedp/cdproto v0.160.8

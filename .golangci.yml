@@ -18,7 +18,6 @@ linters:
       require-specific: true
   exclusions:
     presets: [std-error-handling]
-    paths: [node_modules]
 
 formatters:
   enable: [gofmt]
